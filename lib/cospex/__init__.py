@@ -1,0 +1,1 @@
+"""Frequent coupled clusters of co-expressed genes and co-spliced exons."""

@@ -1,0 +1,1 @@
+"""Heavy, recurrent, coupled subgraphs of the networks, and how far they beat chance."""

@@ -1,0 +1,1 @@
+"""Correlation networks, and the store that holds them."""

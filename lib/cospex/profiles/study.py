@@ -1,0 +1,104 @@
+"""A study in memory: one index of genes and exons, and every dataset's values on that index."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.files import atomic
+
+GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence")
+EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence")
+_ARRAYS = ("genes", "expression", "exons", "inclusion", "host_abundance")
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The shared index. A node's number is its row, and rows are sorted by id.
+
+    `host` is a row of `genes`. `level` is mean log expression and `presence` a count of
+    datasets. Coordinates are 1-based and inclusive; unknown text is "" and an unknown place 0.
+    A gene-only study has no rows in `exons`.
+    """
+
+    genes: pd.DataFrame
+    exons: pd.DataFrame
+
+    @property
+    def hosts(self) -> NDArray[np.int32]:
+        return self.exons["host"].to_numpy(np.int32, copy=True)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The nodes present in one dataset, as ascending node numbers, and their values by sample.
+
+    Missing values are NaN. `host_abundance` is each exon's host on a linear scale.
+    """
+
+    name: str
+    samples: tuple[str, ...]
+    genes: NDArray[np.int32]
+    expression: NDArray[np.float64]
+    exons: NDArray[np.int32]
+    inclusion: NDArray[np.float64]
+    host_abundance: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Study:
+    """Datasets are sorted by name, so that the order of the sheet changes nothing."""
+
+    nodes: Nodes
+    datasets: tuple[Dataset, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [dataset.name for dataset in self.datasets]
+
+
+def save_study(study: Study, path: str | Path) -> None:
+    arrays = {"names": np.array(study.names)}
+    for layer, table in (("genes", study.nodes.genes), ("exons", study.nodes.exons)):
+        for column in table:
+            numeric = pd.api.types.is_numeric_dtype(table[column])
+            values = table[column].to_numpy()
+            arrays[f"{layer}/{column}"] = values if numeric else values.astype(str)
+    for number, dataset in enumerate(study.datasets):
+        arrays[f"{number}/samples"] = np.array(dataset.samples)
+        arrays |= {f"{number}/{field}": getattr(dataset, field) for field in _ARRAYS}
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def load_names(path: str | Path) -> list[str]:
+    with np.load(path) as stored:
+        return stored["names"].tolist()
+
+
+def load_nodes(path: str | Path) -> Nodes:
+    with np.load(path) as stored:
+        return Nodes(
+            genes=pd.DataFrame({column: stored[f"genes/{column}"] for column in GENE_COLUMNS}),
+            exons=pd.DataFrame({column: stored[f"exons/{column}"] for column in EXON_COLUMNS}),
+        )
+
+
+def load_dataset(path: str | Path, name: str) -> Dataset:
+    """Read one dataset and none of the others."""
+    with np.load(path) as stored:
+        return _dataset(stored, name)
+
+
+def load_study(path: str | Path) -> Study:
+    with np.load(path) as stored:
+        datasets = tuple(_dataset(stored, name) for name in stored["names"].tolist())
+    return Study(load_nodes(path), datasets)
+
+
+def _dataset(stored: np.lib.npyio.NpzFile, name: str) -> Dataset:
+    number = stored["names"].tolist().index(name)
+    arrays = {field: stored[f"{number}/{field}"] for field in _ARRAYS}
+    return Dataset(name, tuple(stored[f"{number}/samples"].tolist()), **arrays)

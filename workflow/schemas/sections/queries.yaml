@@ -1,0 +1,2 @@
+type: array
+default: []
