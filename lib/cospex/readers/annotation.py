@@ -1,0 +1,140 @@
+"""Read the exons of a GTF or GFF3 file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from sys import intern
+from urllib.parse import unquote
+
+import pandas as pd
+
+from cospex.errors import InputError
+from cospex.readers.table import open_text
+
+COLUMNS = ("chrom", "start", "end", "strand", "gene", "transcript", "symbol")
+_GTF_ATTRIBUTE = re.compile(r'([^\s;"]+) +(?:"([^"]*)"|([^\s;]*))')
+_GFF3_START = re.compile(r'\s*[^\s;="]+=')
+_NO_PARENTS = frozenset(["CDS", "five_prime_UTR", "three_prime_UTR", "start_codon", "stop_codon"])
+
+Exon = tuple[str, int, int, str, str, str, str]
+
+
+def read_annotation(path: str | Path) -> pd.DataFrame:
+    """A row for each exon of each transcript, with `COLUMNS`. Places are 1-based and inclusive.
+
+    Where a transcript lies on several sequences (X and Y, or a patch), its first is kept.
+    """
+    first = next((cells for _, cells in feature_lines(path) if cells[2] == "exon"), None)
+    if first is None:
+        raise InputError(f"{path} has no `exon` lines. Give a GTF or GFF3 file with exons.")
+    rows = _gff3_exons(path) if _GFF3_START.match(first[8]) else _gtf_exons(path)
+    exons = pd.DataFrame(rows, columns=list(COLUMNS))
+    for column in ("gene", "transcript"):
+        for name in exons[column].unique():
+            if "," in name and column == "gene":
+                raise InputError(f"{path}: the gene id `{name}` holds a comma. Rename the gene.")
+    home = exons.groupby("transcript", sort=False)["chrom"].transform("first")
+    exons = exons[(exons["chrom"] == home) & ~exons["transcript"].str.endswith("_PAR_Y")]
+    return exons.drop_duplicates(["transcript", "start", "end"]).reset_index(drop=True)
+
+
+def feature_lines(path: str | Path) -> Iterator[tuple[int, list[str]]]:
+    """Each feature's line number and nine fields."""
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
+            if line.startswith("##FASTA"):
+                return
+            if line.startswith(("#", "track ", "browser ")) or line.isspace():
+                continue
+            cells = line.rstrip("\n").split("\t", 8)
+            if len(cells) < 9:
+                raise InputError(
+                    f"{path}, line {number}: {len(cells)} tab-separated fields, where GTF and GFF3 "
+                    "have 9. Give the whole annotation, as it was published."
+                )
+            yield number, cells
+
+
+def gtf_attributes(text: str) -> dict[str, str]:
+    return {key: quoted or bare for key, quoted, bare in _GTF_ATTRIBUTE.findall(text)}
+
+
+def _place(path: str | Path, number: int, cells: list[str]) -> tuple[str, int, int, str]:
+    if not (cells[3].isdecimal() and cells[4].isdecimal() and int(cells[3]) <= int(cells[4])):
+        raise InputError(
+            f"{path}, line {number}: `{cells[3]}` to `{cells[4]}` is no interval. "
+            "Give whole numbers, the smaller first."
+        )
+    return intern(cells[0]), int(cells[3]), int(cells[4]), cells[6]
+
+
+def _gtf_exons(path: str | Path) -> list[Exon]:
+    exons: list[Exon] = []
+    symbols: dict[str, str] = {}
+    for number, cells in feature_lines(path):
+        if cells[2] not in ("exon", "gene", "transcript"):
+            continue
+        attributes = gtf_attributes(cells[8])
+        gene, transcript = attributes.get("gene_id", ""), attributes.get("transcript_id", "")
+        symbol = attributes.get("gene_name") or attributes.get("gene", "")
+        if symbol:
+            symbols.setdefault(gene, symbol)
+        if cells[2] != "exon":
+            continue
+        if not (gene and transcript):
+            if "transcript_id" in attributes and "gene_id" in attributes:
+                continue  # RefSeq leaves the id of an untranscribed segment empty
+            raise InputError(
+                f"{path}, line {number}: an exon without gene_id or transcript_id. Add both."
+            )
+        # UCSC repeats the transcript as gene_id, and names the gene in gene_name only.
+        gene = symbol if symbol and gene == transcript and _is_accession(gene) else gene
+        symbols.setdefault(gene, symbol) if symbol else None
+        exons.append((*_place(path, number, cells), intern(gene), intern(transcript), ""))
+    return [(*exon[:6], symbols.get(exon[4], "")) for exon in exons]
+
+
+def _is_accession(name: str) -> bool:
+    return bool(re.match(r"[NX][MR]_\d|uc\d{3}[a-z]{3}|ENS[A-Z]*T\d", name))
+
+
+def _gff3_exons(path: str | Path) -> list[Exon]:
+    features: dict[str, dict[str, str]] = {}
+    children = []
+    for number, cells in feature_lines(path):
+        if cells[2] in _NO_PARENTS:
+            continue
+        pairs = (item.strip().partition("=") for item in cells[8].split(";"))
+        attributes = {key: value for key, _, value in pairs if key in _GFF3_KEYS}
+        if cells[2] == "exon":
+            if not attributes.get("Parent"):
+                raise InputError(f"{path}, line {number}: an exon without Parent. Add it.")
+            place = _place(path, number, cells)
+            children += [(place, intern(parent)) for parent in attributes["Parent"].split(",")]
+        elif "ID" in attributes:
+            features[attributes["ID"]] = attributes
+    names = {parent: _gff3_names(parent, features) for parent in {p for _, p in children}}
+    if not any(parent in features for parent in names):
+        raise InputError(f"{path} has no transcript lines, so exons have no genes. Give them too.")
+    return [(*place, *names[parent]) for place, parent in children]
+
+
+_GFF3_KEYS = frozenset(
+    ["ID", "Parent", "Name", "gene", "gene_id", "geneID", "gene_name", "transcript_id"]
+)
+
+
+def _gff3_names(parent: str, features: dict[str, dict[str, str]]) -> tuple[str, str, str]:
+    """Gene, transcript and symbol, spelled as in the same source's GTF."""
+
+    def bare(name: str) -> str:
+        return re.sub(r"^(gene|transcript|rna)[:-]", "", name)
+
+    transcript = features.get(parent, {})
+    gene_key = transcript.get("Parent", parent).split(",")[0]
+    gene = features.get(gene_key, {})
+    gene_id = gene.get("gene_id") or transcript.get("gene_id") or transcript.get("geneID")
+    symbol = gene.get("gene_name") or gene.get("Name") or transcript.get("gene_name", "")
+    # GENCODE marks a copy on Y in ID only.
+    name = parent if parent.endswith("_PAR_Y") else transcript.get("transcript_id", bare(parent))
+    return unquote(gene_id or bare(gene_key)), unquote(name), unquote(symbol)

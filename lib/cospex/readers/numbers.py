@@ -1,0 +1,131 @@
+"""Read a table's number columns, however the numbers are spelled."""
+
+import math
+import re
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from cospex.errors import InputError
+from cospex.readers.table import Table
+
+MISSING = frozenset(["", "na", "nan", "n/a", "#n/a", "<na>", "null", "none", ".", "-", "–", "—"])
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}([, '’\xa0\u202f]\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}([. '’\xa0\u202f]\d{3})+(,\d*)?"),
+}
+
+
+def read_numbers(table: Table, ids: int, columns: Sequence[int]) -> pd.DataFrame:
+    """The `columns` as numbers, indexed by the column `ids`. Missing cells are NaN."""
+    try:
+        return _read(table, ids, columns, _ungrouped)
+    except ValueError:
+        mark = _decimal_mark(table, columns)
+        return _read(table, ids, columns, lambda cell: parse_number(cell, mark), mark)
+
+
+def parse_number(cell: str, mark: str = ".") -> float:
+    """One cell, whose decimal mark is `mark`. Raises ValueError for text."""
+    cell = cell.strip().replace("−", "-")
+    if cell.lower() in MISSING:
+        return math.nan
+    if cell.endswith("%"):
+        return parse_number(cell[:-1], mark) / 100
+    if _GROUPED[mark].fullmatch(cell):
+        cell = re.sub(rf"[^-\d{mark}]", "", cell)
+    if ("," if mark == "." else ".") in cell:
+        raise ValueError(cell)
+    return float(cell.replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number, or missing, under either decimal mark."""
+    return _parsed(cell, ".") is not None or _parsed(cell, ",") is not None
+
+
+def full_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
+    """The rows of a table that a program wrote, in which a short row means damage."""
+    for line, cells in table.rows():
+        if len(cells) >= len(table.header):
+            yield line, cells
+        elif len(cells) > 1:  # a lone cell is a note
+            raise InputError(
+                f"{table.path}, line {line}: {len(cells)} cells under {len(table.header)} columns. "
+                "If the file is cut short, copy it again; write NA for a missing value."
+            )
+
+
+def _ungrouped(cell: str) -> float:
+    return math.nan if cell.lower() in MISSING else float(cell)
+
+
+def _read(
+    table: Table, ids: int, columns: Sequence[int], parse: Callable[[str], float], mark: str = "."
+) -> pd.DataFrame:
+    values = array("d")
+    lines: dict[str, int] = {}
+    quick = float if mark == "." else parse
+    for line, cells in full_rows(table):
+        try:
+            row = [quick(cells[column]) for column in columns]
+        except ValueError:
+            row = [parse(cells[column]) for column in columns]
+        name = cells[ids].strip()
+        if not name:
+            raise InputError(f"{table.path}, line {line}: the row has no id. Add it, or remove it.")
+        if lines.setdefault(name, line) != line:
+            raise InputError(
+                f"{table.path}, lines {lines[name]} and {line}: duplicate id `{name}`. "
+                "Keep one row for each id."
+            )
+        values.extend(row)
+    if not lines:
+        raise InputError(f"{table.path} has a header and no rows. Give the whole table.")
+    matrix = np.frombuffer(values).reshape(len(lines), len(columns))
+    for row_number, place in np.argwhere(np.isinf(matrix))[:1]:
+        raise InputError(
+            f"{table.path}, line {list(lines.values())[row_number]}, column "
+            f"`{table.header[columns[place]]}`: the value is infinite. Write a number or NA."
+        )
+    return pd.DataFrame(matrix, list(lines), [table.header[column] for column in columns])
+
+
+def _parsed(cell: str, mark: str) -> float | None:
+    try:
+        return parse_number(cell, mark)
+    except ValueError:
+        return None
+
+
+def _decimal_mark(table: Table, columns: Sequence[int]) -> str:
+    """The mark under which every cell is a number. `1,234` alone does not tell."""
+    needs: dict[str, str] = {}
+    doubtful = ""
+    for line, cells in full_rows(table):
+        for column in columns:
+            point, comma = _parsed(cells[column], "."), _parsed(cells[column], ",")
+            if point is not None and (point == comma or math.isnan(point)):
+                continue
+            place = f"line {line}, column `{table.header[column]}`: `{cells[column].strip()}`"
+            if point is None and comma is None:
+                raise InputError(
+                    f"{table.path}, {place} is not a number. Write a number, or NA if it is missing."
+                )
+            if point is None or comma is None:
+                needs.setdefault("," if point is None else ".", place)
+            elif "," in cells[column]:
+                doubtful = doubtful or place
+    if len(needs) == 2:
+        raise InputError(
+            f"{table.path}, {needs[',']} has a decimal comma, but {needs['.']} a decimal point. "
+            "Use one of them throughout."
+        )
+    if needs or not doubtful:
+        return next(iter(needs), ".")
+    raise InputError(
+        f"{table.path}, {doubtful} may hold a decimal comma or a thousands separator. "
+        "Save the table with decimal points and no thousands separators."
+    )

@@ -1,0 +1,177 @@
+"""The one reader of delimited text, as tools write it and as spreadsheets save it."""
+
+import csv
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+from xopen import xopen
+
+from cospex.errors import InputError
+
+_HEAD_LINES = 60
+_GCT_VERSION = re.compile(r"#1\.[23]")
+
+
+@contextmanager
+def open_text(path: str | Path) -> Iterator[IO[str]]:
+    """Open UTF-8 text, plain or compressed."""
+    try:
+        with xopen(path, "rt", encoding="utf-8-sig", threads=0) as file:
+            yield file
+    except FileNotFoundError as error:
+        raise missing_file(path) from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8 TSV or CSV.") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path} cannot be read: {error}. Name a whole, readable file.") from error
+
+
+def missing_file(path: str | Path) -> InputError:
+    return InputError(
+        f"{path} does not exist. Mend the path: a relative one starts at the study folder."
+    )
+
+
+def column_key(name: str) -> str:
+    """A column's name without the differences of case and spacing that people type."""
+    return re.sub(r"[\s_-]+", "_", name.strip().lstrip("#").strip().lower())
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file's layout. Rows are read on demand, so a reader keeps only the columns it needs."""
+
+    path: Path
+    delimiter: str
+    preamble: tuple[tuple[str, ...], ...]
+    header: tuple[str, ...]
+    header_line: int
+
+    @property
+    def keys(self) -> list[str]:
+        return [column_key(name) for name in self.header]
+
+    def has(self, *keys: str) -> bool:
+        return set(keys) <= set(self.keys)
+
+    def column(self, key: str) -> int:
+        if key not in self.keys:
+            raise InputError(
+                f"{self.path}, line {self.header_line}: no column `{key}` among "
+                f"{', '.join(self.header[:12])}. Add it, or check the file's format."
+            )
+        return self.keys.index(key)
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each line's number and cells, without empty rows and comments."""
+        width = len(self.header)
+        for line, cells in _records(self.path, self.delimiter, self.header_line):
+            if cells[0].startswith("#"):
+                continue
+            if len(cells) > width and "".join(cells[width:]).strip():
+                raise InputError(
+                    f"{self.path}, line {line}: {len(cells)} cells under {width} columns. "
+                    "Remove the extra cells, or quote the one that holds the separator."
+                )
+            yield line, cells
+
+    def text(self) -> pd.DataFrame:
+        """All cells as trimmed text, indexed by line, under `column_key` names."""
+        width = len(self.header)
+        rows = {
+            line: [cell.strip() for cell in cells[:width]] + [""] * (width - len(cells))
+            for line, cells in self.rows()
+        }
+        return pd.DataFrame(list(rows.values()), index=list(rows), columns=self.keys, dtype=str)
+
+
+def read_table(path: str | Path, expected: Collection[str] = ()) -> pd.DataFrame:
+    """A small table as text: see `open_table` and `Table.text`."""
+    return open_table(path, expected).text()
+
+
+def open_table(path: str | Path, expected: Collection[str] = ()) -> Table:
+    """Find the separator and the header, which is the first row with an `expected` column key,
+    or else the first that is about as wide as the table."""
+    path = Path(path)
+    delimiter = _delimiter(path)
+    head = [
+        (line, [cell.strip() for cell in cells])
+        for line, cells in islice(_records(path, delimiter, 0), _HEAD_LINES)
+    ]
+    if not head:
+        raise InputError(f"{path} is empty. Give a table with a header and rows.")
+    place = _header_place([cells for _, cells in head], expected)
+    line, header = head[place]
+    body = [cells for _, cells in head[place + 1 :] if not cells[0].startswith("#")]
+    # R and SUPPA leave the column of ids out of the header.
+    if body and not expected and _lacks_first_name(header, body):
+        header = ["", *header]
+    preamble = tuple(tuple(cells) for _, cells in head[:place])
+    return Table(path, delimiter, preamble, tuple(header[: _extent(header)]), line)
+
+
+def _records(path: Path, delimiter: str, skip: int) -> Iterator[tuple[int, list[str]]]:
+    with open_text(path) as file:
+        # A comment's quotes need not pair up.
+        lines = (line.replace('"', "") if line[0] == "#" else line for line in file)
+        reader = csv.reader(
+            islice(lines, skip, None), delimiter=delimiter, skipinitialspace=delimiter != "\t"
+        )
+        try:
+            for cells in reader:
+                if cells and (cells[0].strip() or "".join(cells).strip()):
+                    yield skip + reader.line_num, cells
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {skip + reader.line_num}: {error}. Look for an unclosed quote above."
+            ) from error
+
+
+def _delimiter(path: Path) -> str:
+    with open_text(path) as file:
+        lines = list(islice((line for line in file if line.strip()), _HEAD_LINES))
+    lines = [re.sub(r'"[^"]*"', "x", line) for line in lines if line[0] != "#"]
+    if any("\t" in line.strip() for line in lines):
+        return "\t"
+
+    def support(mark: str) -> int:
+        counts = Counter(line.count(mark) for line in lines if mark in line)
+        return max(counts.values(), default=0)
+
+    # Decimal commas and SUPPA's semicolons are in the rows only, a separator in the header too.
+    best = max(";,|", key=support)
+    return best if support(best) else " "
+
+
+def _extent(cells: list[str]) -> int:
+    return max((place + 1 for place, cell in enumerate(cells) if cell), default=0)
+
+
+def _header_place(head: list[list[str]], expected: Collection[str]) -> int:
+    if _GCT_VERSION.fullmatch(head[0][0]) and len(head) > 2:
+        return 2
+    known = [len({column_key(cell) for cell in cells} & set(expected)) for cells in head]
+    plain = [place for place, cells in enumerate(head) if not cells[0].startswith("#")]
+    for candidates in (plain, range(len(head))):
+        if any(known[place] for place in candidates):
+            return max(candidates, key=known.__getitem__)
+    width = max((_extent(head[place]) for place in plain), default=0)
+    wide = [place for place in plain if 2 * sum(map(bool, head[place])) > width]
+    if not wide:
+        return plain[0] if plain else 0
+    first = wide[0]
+    commented = first > 0 and head[first - 1][0].startswith("#")
+    return first - 1 if commented and _extent(head[first - 1]) == width else first
+
+
+def _lacks_first_name(header: list[str], body: list[list[str]]) -> bool:
+    return bool(header[0]) and max(map(_extent, body)) == _extent(header) + 1
