@@ -3,10 +3,11 @@
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cospex.errors import InputError
 from cospex.readers.table import Table
@@ -18,13 +19,43 @@ _GROUPED = {
 }
 
 
-def read_numbers(table: Table, ids: int, columns: Sequence[int]) -> pd.DataFrame:
-    """The `columns` as numbers, indexed by the column `ids`. Missing cells are NaN."""
+def read_numbers(
+    table: Table, ids: int, columns: Sequence[int], labels: Sequence[int] = (), unique: bool = True
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The `columns` as numbers, NaN where missing, and the `labels` as text under their keys.
+
+    Both are indexed by the column `ids`.
+    """
     try:
-        return _read(table, ids, columns, _ungrouped)
+        lines, text, matrix = _read(table, [ids, *labels], columns, None)
     except ValueError:
-        mark = _decimal_mark(table, columns)
-        return _read(table, ids, columns, lambda cell: parse_number(cell, mark), mark)
+        lines, text, matrix = _read(table, [ids, *labels], columns, _decimal_mark(table, columns))
+    index = pd.Index([cells[0] for cells in text], dtype=str)
+    if index.empty:
+        raise InputError(f"{table.path} has a header and no rows. Give the whole table.")
+    if "" in index:
+        line = lines[np.argmax(index == "")]
+        raise InputError(
+            f"{table.path}, line {line}: the row has no id. Add it, or remove the row."
+        )
+    if unique and index.has_duplicates:
+        name = index[index.duplicated()][0]
+        first, second = np.array(lines)[index == name][:2]
+        raise InputError(
+            f"{table.path}, lines {first} and {second}: duplicate id `{name}`. "
+            "Keep one row for each id."
+        )
+    if np.isinf(matrix).any():
+        row, place = np.argwhere(np.isinf(matrix))[0]
+        raise InputError(
+            f"{table.path}, line {lines[row]}, column `{table.header[columns[place]]}`: "
+            "the value is infinite. Write a number, or NA if it is missing."
+        )
+    keys = table.keys
+    return (
+        pd.DataFrame(matrix, index, [table.header[column] for column in columns], copy=False),
+        pd.DataFrame([cells[1:] for cells in text], index, [keys[c] for c in labels], dtype=str),
+    )
 
 
 def parse_number(cell: str, mark: str = ".") -> float:
@@ -58,39 +89,24 @@ def full_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
             )
 
 
-def _ungrouped(cell: str) -> float:
-    return math.nan if cell.lower() in MISSING else float(cell)
-
-
 def _read(
-    table: Table, ids: int, columns: Sequence[int], parse: Callable[[str], float], mark: str = "."
-) -> pd.DataFrame:
-    values = array("d")
-    lines: dict[str, int] = {}
-    quick = float if mark == "." else parse
+    table: Table, labels: Sequence[int], columns: Sequence[int], mark: str | None
+) -> tuple[list[int], list[list[str]], NDArray[np.float64]]:
+    """Without a `mark`, read the plain spelling only, which is fast, or raise ValueError."""
+    lines, text, values = [], [], array("d")
     for line, cells in full_rows(table):
-        try:
-            row = [quick(cells[column]) for column in columns]
-        except ValueError:
-            row = [parse(cells[column]) for column in columns]
-        name = cells[ids].strip()
-        if not name:
-            raise InputError(f"{table.path}, line {line}: the row has no id. Add it, or remove it.")
-        if lines.setdefault(name, line) != line:
-            raise InputError(
-                f"{table.path}, lines {lines[name]} and {line}: duplicate id `{name}`. "
-                "Keep one row for each id."
-            )
-        values.extend(row)
-    if not lines:
-        raise InputError(f"{table.path} has a header and no rows. Give the whole table.")
-    matrix = np.frombuffer(values).reshape(len(lines), len(columns))
-    for row_number, place in np.argwhere(np.isinf(matrix))[:1]:
-        raise InputError(
-            f"{table.path}, line {list(lines.values())[row_number]}, column "
-            f"`{table.header[columns[place]]}`: the value is infinite. Write a number or NA."
-        )
-    return pd.DataFrame(matrix, list(lines), [table.header[column] for column in columns])
+        chosen = [cells[column] for column in columns]
+        if mark:
+            row = [parse_number(cell, mark) for cell in chosen]
+        else:
+            try:
+                row = list(map(float, chosen))
+            except ValueError:
+                row = [math.nan if cell.lower() in MISSING else float(cell) for cell in chosen]
+        values.fromlist(row)
+        lines.append(line)
+        text.append([cells[column].strip() for column in labels])
+    return lines, text, np.frombuffer(values).reshape(len(lines), len(columns))
 
 
 def _parsed(cell: str, mark: str) -> float | None:

@@ -1,0 +1,65 @@
+"""A study from data frames, for notebooks."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from cospex.config import Config
+from cospex.errors import InputError
+from cospex.profiles.index import build_index, index_settings
+from cospex.profiles.pairing import pair_samples
+from cospex.profiles.profile import Measurements, make_profile
+from cospex.profiles.study import Study
+from cospex.readers.abundance import Abundance
+from cospex.readers.inclusion import inclusion_from_frame
+
+
+def study_from_frames(
+    expression: Mapping[str, pd.DataFrame],
+    inclusion: Mapping[str, pd.DataFrame] | None,
+    hosts: Mapping[str, str] | None,
+    config: Config,
+    scale: str = "log",
+) -> Study:
+    """Frames of features by samples, under their dataset's name. `hosts` maps exon to gene.
+
+    `config` is complete. With `scale` "linear", expression is normalised, filtered and logged.
+    """
+    if scale not in ("log", "linear"):
+        raise InputError(f"`scale` is `{scale}`. Use `log` or `linear`.")
+    if config["network"]["layers"] == "genes":
+        inclusion = None
+    if not expression or (inclusion is not None and set(inclusion) != set(expression)):
+        raise InputError("Give `expression`, and `inclusion` if any, a frame for each dataset.")
+    named = None
+    if hosts is not None and len(hosts):
+        genes = {str(exon): str(gene) for exon, gene in hosts.items()}
+        named = pd.DataFrame({"gene": genes}).assign(chrom="", start=0, end=0, strand="")
+    profiles = []
+    for name, frame in expression.items():
+        if "," in str(name):
+            raise InputError(f"The dataset name `{name}` holds a comma. Rename it.")
+        source = f"expression[{name!r}]"
+        abundance, levels = Abundance(_checked(frame, source), source), None
+        if inclusion is not None:
+            source = f"inclusion[{name!r}]"
+            levels = inclusion_from_frame(_checked(inclusion[name], source), source)
+            abundance, levels = pair_samples(abundance, levels)
+        data = Measurements(str(name), abundance, scale=scale, inclusion=levels)
+        profiles.append(make_profile(data, config["profiles"], named_exons=named))
+    return build_index(profiles, **index_settings(config)).study
+
+
+def _checked(frame: pd.DataFrame, source: str) -> pd.DataFrame:
+    try:
+        values = frame.to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{source} holds text ({error}). Move the ids to the index.") from error
+    if not values.size or np.isinf(values).any():
+        raise InputError(f"{source} is empty or has infinite values. Give numbers or NaN.")
+    frame = pd.DataFrame(values, frame.index.map(str), frame.columns.map(str))
+    for axis in frame.axes:
+        if axis.has_duplicates:
+            raise InputError(f"{source}: duplicate id `{axis[axis.duplicated()][0]}`. Keep one.")
+    return frame

@@ -1,0 +1,214 @@
+"""Join the datasets' profiles on one index of genes, exons and hosts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.config import Config
+from cospex.errors import InputError
+from cospex.profiles.agreement import check_agreement
+from cospex.profiles.catalogue import Catalogue, exon_id
+from cospex.profiles.profile import Profile
+from cospex.profiles.study import EXON_COLUMNS, GENE_COLUMNS, Dataset, Nodes, Study
+
+
+@dataclass(frozen=True)
+class Index:
+    """The study, and tables about it: a row a dataset, and a row for all that is not a node."""
+
+    study: Study
+    datasets: pd.DataFrame
+    dropped: pd.DataFrame
+
+
+def build_index(
+    profiles: Sequence[Profile],
+    min_presence: int,
+    hosts_only: bool,
+    catalogue: Catalogue | None = None,
+) -> Index:
+    """`hosts_only` keeps just the genes that host a kept exon, if the study has exons."""
+    profiles = sorted(profiles, key=lambda profile: profile.name)
+    check_agreement(profiles)
+    needed = min(min_presence, len(profiles))
+    genes = _all_genes(profiles, needed, catalogue)
+    exons = _all_exons(profiles, needed, genes)
+    coupled = not exons.empty
+    _require_nodes(genes, "gene", profiles)
+    if coupled:
+        _require_nodes(exons, "exon", profiles)
+    kept_exons = exons[exons["reason"] == ""].sort_values("id")
+    if coupled and hosts_only:
+        idle = (genes["reason"] == "") & ~genes.index.isin(kept_exons["host"])
+        genes.loc[idle, "reason"] = "hosts no exon of the networks (see network.genes)"
+    kept_genes = genes[genes["reason"] == ""].sort_values("id")
+    for table in (kept_genes, kept_exons):
+        _check_ids(table, profiles)
+    numbered = kept_exons.assign(host=kept_genes.index.get_indexer(kept_exons["host"]))
+    nodes = Nodes(
+        kept_genes[list(GENE_COLUMNS)].reset_index(drop=True),
+        numbered[list(EXON_COLUMNS)].reset_index(drop=True),
+    )
+    datasets = tuple(_dataset(p, kept_genes.index, kept_exons.index) for p in profiles)
+    summary = pd.DataFrame(
+        [
+            (p.name, len(p.samples), p.format, p.match_rate, len(d.genes), len(d.exons))
+            for p, d in zip(profiles, datasets, strict=True)
+        ],
+        columns=["dataset", "samples", "format", "match_rate", "genes", "exons"],
+    )
+    return Index(Study(nodes, datasets), summary, _dropped(profiles, genes, exons, catalogue))
+
+
+def index_settings(config: Config) -> Config:
+    """The arguments of `build_index` that come from a complete config."""
+    return {
+        "min_presence": config["profiles"]["min_presence"],
+        "hosts_only": config["network"]["genes"] == "hosts",
+    }
+
+
+def _tally(tables: Sequence[pd.DataFrame], first: list[str], needed: int) -> pd.DataFrame:
+    """By key: the `first` columns where first filled, presence, and the reason to drop it or ""."""
+    keys = pd.Index(sorted(set().union(*(table["key"].tolist() for table in tables))), dtype=str)
+    reasons = pd.Index(sorted({"", *(r for table in tables for r in table["reason"].unique())}))
+    counts = np.zeros((len(keys), len(reasons)), dtype=int)
+    columns = {name: np.full(len(keys), "", dtype=object) for name in first}
+    for table in tables:
+        rows = keys.get_indexer(table["key"])
+        counts[rows, reasons.get_indexer(table["reason"])] += 1
+        for name, column in columns.items():
+            unset = column[rows] == ""
+            column[rows[unset]] = table[name].to_numpy()[unset]
+    texts = {}
+    for tally in set(map(tuple, counts[counts[:, 0] < needed].tolist())):
+        causes = [f"{reason} in {n}" for reason, n in zip(reasons[1:], tally[1:], strict=True) if n]
+        causes += [f"not listed in {len(tables) - sum(tally)}"] * (sum(tally) < len(tables))
+        texts[tally] = (
+            f"present in {tally[0]} of {len(tables)} datasets and needed in {needed}: "
+            + "; ".join(causes)
+        )
+    reason = [texts.get(tuple(tally), "") for tally in counts.tolist()]
+    table = pd.DataFrame({**columns, "reason": reason}, index=keys)
+    places = {name: int if name in ("start", "end") else str for name in table}
+    return table.astype(places).assign(presence=counts[:, 0])
+
+
+def _all_genes(
+    profiles: Sequence[Profile], needed: int, catalogue: Catalogue | None
+) -> pd.DataFrame:
+    genes = _tally([profile.genes for profile in profiles], ["id", "symbol"], needed)
+    spelling = genes["id"].to_numpy()
+    disputed, level = np.zeros(len(genes), dtype=bool), np.zeros(len(genes))
+    for profile in profiles:
+        rows = genes.index.get_indexer(profile.genes["key"])
+        disputed[rows] |= spelling[rows] != profile.genes["id"].to_numpy()
+        level[rows] += profile.genes["level"].where(profile.genes["reason"] == "", 0).to_numpy()
+    genes["id"] = genes["id"].mask(disputed, genes.index.to_series())
+    genes["level"] = level / np.maximum(genes["presence"], 1)
+    if catalogue is None:
+        return genes.assign(chrom="", tss=0, strand="")
+    places = catalogue.genes.set_index("id")
+    return genes.assign(
+        chrom=places["chrom"].reindex(genes.index, fill_value=""),
+        tss=places["tss"].reindex(genes.index, fill_value=0),
+        strand=places["strand"].reindex(genes.index, fill_value=""),
+    )
+
+
+def _all_exons(profiles: Sequence[Profile], needed: int, genes: pd.DataFrame) -> pd.DataFrame:
+    described = ["name", "host", "chrom", "start", "end", "strand"]
+    exons = _tally([profile.exons for profile in profiles], described, needed)
+    hosts = genes.reindex(exons["host"]).set_axis(exons.index)
+    exons["symbol"] = hosts["symbol"].fillna("")
+    spelled = exons.assign(host=hosts["id"].fillna(exons["host"]))[described[:5]]
+    ids = [name or exon_id(*place) for name, *place in spelled.itertuples(index=False)]
+    exons["id"] = pd.Series(ids, index=exons.index, dtype=str)
+    orphan = (exons["reason"] == "") & (hosts["reason"] != "")
+    exons.loc[orphan, "reason"] = "its host is " + hosts["reason"][orphan].fillna("not measured")
+    return exons
+
+
+def _require_nodes(table: pd.DataFrame, layer: str, profiles: Sequence[Profile]) -> None:
+    if (table["reason"] != "").all():
+        raise InputError(
+            f"{profiles[0].source}: no {layer} is left for the networks. The commonest reason is "
+            f"`{table['reason'].mode().iloc[0]}`. Check the tables, or lower the thresholds under "
+            "`profiles` in the config."
+        )
+
+
+def _check_ids(table: pd.DataFrame, profiles: Sequence[Profile]) -> None:
+    for bad, problem in (
+        (
+            table["id"].str.contains(",", regex=False),
+            "holds a comma, which parts ids in the results",
+        ),
+        (table["id"].duplicated(), "stands for different features in different datasets"),
+    ):
+        if bad.any():
+            key = bad.idxmax()
+            holder = next(p for p in profiles if key in {*p.genes["key"], *p.exons["key"]})
+            raise InputError(
+                f"dataset `{holder.name}` ({holder.source}): the id `{table.at[key, 'id']}` "
+                f"{problem}. Rename it."
+            )
+
+
+def _dataset(profile: Profile, genes: pd.Index, exons: pd.Index) -> Dataset:
+    def arrange(table: pd.DataFrame, keys: pd.Index) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        numbers = keys.get_indexer(table["key"][table["reason"] == ""])
+        rows = np.argsort(numbers)[(numbers < 0).sum() :]
+        return numbers[rows].astype(np.int32), rows
+
+    gene_numbers, gene_rows = arrange(profile.genes, genes)
+    exon_numbers, exon_rows = arrange(profile.exons, exons)
+    return Dataset(
+        profile.name,
+        profile.samples,
+        gene_numbers,
+        profile.expression[gene_rows],
+        exon_numbers,
+        profile.inclusion[exon_rows],
+        profile.host_abundance[exon_rows],
+    )
+
+
+def _dropped(
+    profiles: Sequence[Profile],
+    genes: pd.DataFrame,
+    exons: pd.DataFrame,
+    catalogue: Catalogue | None,
+) -> pd.DataFrame:
+    parts = [genes.assign(layer="genes"), exons.assign(layer="exons")]
+    parts += [profile.unused.assign(layer="exons", symbol="") for profile in profiles]
+    if catalogue:
+        unlisted = catalogue.genes[~catalogue.genes["id"].isin(genes.index)]
+        parts.append(unlisted.assign(layer="genes", reason="in no dataset's table"))
+        parts.append(_merged_exons(catalogue, genes, exons))
+    table = pd.concat(part[["layer", "id", "symbol", "reason"]] for part in parts)
+    table = table.drop_duplicates(["layer", "id"])
+    return table[table["reason"] != ""].sort_values(["layer", "id"], ascending=[False, True])
+
+
+def _merged_exons(catalogue: Catalogue, genes: pd.DataFrame, exons: pd.DataFrame) -> pd.DataFrame:
+    """The annotation's cassette exons that another stands for, or that no dataset lists."""
+    hosts = catalogue.genes.iloc[catalogue.cassettes["gene"]]
+    nodes = catalogue.cassettes.assign(
+        gene=hosts["id"].to_numpy(), symbol=hosts["symbol"].to_numpy()
+    )
+    node_rows = list(nodes.itertuples(index=False, name=None))
+    gene_ids, exon_ids = genes["id"].to_dict(), exons["id"].to_dict()
+    rows = []
+    for cassette, start, end in catalogue.members.itertuples(index=False) if exon_ids else ():
+        gene, chrom, node_start, node_end, _, symbol = node_rows[cassette]
+        node = exon_ids.get(exon_id(gene, "", node_start, node_end))
+        if not node or (start, end) != (node_start, node_end):
+            reason = f"in the same transcripts as {node}" if node else "in no dataset's table"
+            rows.append(
+                ("exons", exon_id(gene_ids.get(gene, gene), chrom, start, end), symbol, reason)
+            )
+    return pd.DataFrame(rows, columns=["layer", "id", "symbol", "reason"])

@@ -1,0 +1,50 @@
+"""Decide which nodes a dataset measures well enough to have edges, and say why not."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cospex.config import Config
+from cospex.profiles.quantify import Values
+
+MIN_SAMPLES = 6
+_ROUNDING = 1e-9
+
+
+def row_means(values: Values) -> Values:
+    """Over the measured samples; 0 where there is none."""
+    return np.nansum(values, axis=1) / np.maximum(np.isfinite(values).sum(axis=1), 1)
+
+
+def spread(values: Values) -> Values:
+    """Each row's standard deviation over its measured samples."""
+    squares = np.nansum((values - row_means(values)[:, None]) ** 2, axis=1)
+    return np.sqrt(squares / np.maximum(np.isfinite(values).sum(axis=1) - 1, 1))
+
+
+def gene_reasons(expression: Values, abundance: Values | None, settings: Config) -> NDArray:
+    """Why each gene is absent, or "". Without `abundance`, no gene counts as unexpressed."""
+    reasons = np.full(len(expression), "", dtype=object)
+    reasons[_is_constant(expression)] = "constant"
+    if abundance is not None:
+        reasons[spread(expression) < settings["min_expression_sd"]] = "nearly constant"
+        low = row_means(abundance) < settings["min_expression_tpm"]
+        reasons[low] = f"expressed below {settings['min_expression_tpm']:g} TPM"
+    reasons[np.isfinite(expression).sum(axis=1) < MIN_SAMPLES] = "measured in too few samples"
+    return reasons
+
+
+def exon_reasons(inclusion: Values, settings: Config) -> NDArray:
+    """Why each exon is absent, or "". Levels that are no shares need only vary."""
+    reasons = np.full(len(inclusion), "", dtype=object)
+    if not ((inclusion < 0) | (inclusion > 1 + _ROUNDING)).any():
+        reasons[spread(inclusion) < settings["min_inclusion_sd"]] = "nearly constant"
+    reasons[_is_constant(inclusion)] = "constant"
+    needed = max(MIN_SAMPLES, math.ceil(settings["min_measured_share"] * inclusion.shape[1]))
+    reasons[np.isfinite(inclusion).sum(axis=1) < needed] = "measured in too few samples"
+    return reasons
+
+
+def _is_constant(values: Values) -> NDArray[np.bool_]:
+    return spread(values) <= _ROUNDING * row_means(np.abs(values))

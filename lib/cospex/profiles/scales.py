@@ -1,0 +1,66 @@
+"""Tell what kind of values a table holds, and make its samples comparable."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cospex.errors import InputError
+from cospex.readers.abundance import Abundance
+
+MILLION = 1e6
+_LARGEST_LOG = 25
+_LARGEST_FPKM_TOTAL = 3 * MILLION
+_MIN_REFERENCE_GENES = 10
+
+
+def settle_scale(abundance: Abundance, stated: str, transcripts: bool) -> str:
+    """`log`, `linear` or `counts`. Values that look otherwise need the sheet to state it."""
+    values, source = abundance.values.to_numpy(), abundance.source
+    scale = stated or abundance.scale
+    undo = (
+        "Transcripts are added up, so give TPM or FPKM that are not logged"
+        if transcripts
+        else "If they are logged, write `log` in the sheet's `scale` column"
+    )
+    if scale == "log":
+        if transcripts:
+            raise InputError(f"{source} has `scale` log. {undo}.")
+        return scale
+    if (values < 0).any():
+        row, column = np.argwhere(values < 0)[0]
+        raise InputError(
+            f"{source} has negative values (`{abundance.values.index[row]}` in sample "
+            f"`{abundance.values.columns[column]}`). {undo}."
+        )
+    if scale:
+        return scale
+    largest = np.nanmax(values, initial=0)
+    if 0 < largest <= _LARGEST_LOG:
+        raise InputError(
+            f"{source} seems to hold logged values: none is above {largest:.3g}. {undo}. "
+            "If they are not, write `linear` in the sheet's `scale` column."
+        )
+    totals = np.nansum(values, axis=0)
+    whole = not (values % 1 > 0).any() and not np.allclose(totals, MILLION, rtol=0.05)
+    if transcripts and (whole or np.median(totals) > _LARGEST_FPKM_TOTAL):
+        sign = "whole numbers" if whole else f"a total of {np.median(totals):,.0f} a sample"
+        raise InputError(
+            f"{source} seems to hold read counts ({sign}), which favour long isoforms. Give TPM, "
+            "or write `counts` in the sheet's `scale` column to divide them by length "
+            "(`linear` if they are no counts)."
+        )
+    return "linear"
+
+
+def sample_factors(genes: NDArray[np.float64], method: str) -> NDArray[np.float64]:
+    """What to multiply each sample by: to a total of a million, then by the median of ratios."""
+    if method == "none":
+        return np.ones(genes.shape[1])
+    factors = MILLION / np.nansum(genes, axis=0)
+    reference = genes[(genes > 0).all(axis=1)]
+    if len(reference) < _MIN_REFERENCE_GENES:
+        reference = genes[~(genes <= 0).any(axis=1) & (np.isfinite(genes).sum(axis=1) > 1)]
+    if method == "total" or np.isfinite(reference).sum(axis=0).min() < _MIN_REFERENCE_GENES:
+        return factors
+    logs = np.log(reference * factors)
+    sizes = np.nanmedian(logs - np.nanmean(logs, axis=1, keepdims=True), axis=0)
+    return factors / np.exp(sizes - sizes.mean())

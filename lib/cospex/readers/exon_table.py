@@ -1,0 +1,55 @@
+"""Read the table that names each exon's host, and perhaps its place."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from cospex.errors import InputError
+from cospex.readers.table import open_table
+
+_ALIASES = {
+    "exon_id": "exon",
+    "gene_id": "gene",
+    "host": "gene",
+    "chr": "chrom",
+    "chromosome": "chrom",
+}
+
+
+def read_exon_table(path: str | Path) -> pd.DataFrame:
+    """The columns gene, chrom, start, end and strand, by exon. Unknown is "" or 0."""
+    table = open_table(path, ["exon", "gene", *_ALIASES])
+    cells = table.text()
+    for alias, key in _ALIASES.items():
+        if key not in cells and alias in cells:
+            cells[key] = cells[alias]
+    for key in ("exon", "gene"):
+        if key not in cells:
+            table.column(key)
+    cells = cells.loc[:, ~cells.columns.duplicated()]
+    cells = cells.reindex(
+        columns=["exon", "gene", "chrom", "start", "end", "strand"], fill_value=""
+    )
+    cells = cells.drop_duplicates()
+
+    def refuse(bad: pd.Series, column: str, problem: str) -> None:
+        if bad.any():
+            line = bad.idxmax()
+            raise InputError(f"{path}, line {line}: {problem.format(cells.at[line, column])}.")
+
+    refuse(
+        (cells["exon"] == "") | (cells["gene"] == ""), "exon", "an empty exon or gene. Fill it in"
+    )
+    refuse(cells["exon"].duplicated(), "exon", "duplicate id `{}`. Give each exon one row")
+    for column in ("start", "end"):
+        digits = (
+            cells[column].replace(["", "NA"], "0").str.replace(r"\.0+$|,(?=\d{3})", "", regex=True)
+        )
+        refuse(~digits.str.isdecimal(), column, "`{}` is no position. Write a whole number")
+        cells[column] = digits.astype(int)
+    refuse(
+        cells["start"] > cells["end"], "exon", "`{}` ends before it starts. Put the smaller first"
+    )
+    cells["strand"] = cells["strand"].replace({"1": "+", "-1": "-", ".": "", "NA": ""})
+    refuse(~cells["strand"].isin(["+", "-", ""]), "strand", "`{}` is no strand. Write + or -")
+    return cells.set_index("exon")

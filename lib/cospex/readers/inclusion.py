@@ -1,0 +1,168 @@
+"""Read inclusion levels from a plain table, SUPPA2, rMATS or vast-tools."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.errors import InputError
+from cospex.readers.matrix import read_matrix
+from cospex.readers.numbers import full_rows, parse_number, read_numbers
+from cospex.readers.table import Table, open_table
+
+EVENT_COLUMNS = ("gene", "symbol", "chrom", "start", "end", "strand")
+_SUPPA_EVENT = re.compile(r".+;(SE|A3|A5|MX|RI|AF|AL):")
+_SUPPA_EXON = re.compile(r"(.+);SE:(.+):\d+-(\d+):(\d+)-\d+:([-+])")
+_HOST_AND_PLACE = re.compile(r"(.+):([^:]+):(\d+)-(\d+)(?::([-+]))?")
+_VAST_EXONS = ("S", "C1", "C2", "C3", "ANN", "MIC")
+
+Event = tuple[str, str, str, int, int, str]
+_UNKNOWN: Event = ("", "", "", 0, 0, "")
+
+
+@dataclass(frozen=True)
+class Inclusion:
+    """Events by samples, and each event's exon under `EVENT_COLUMNS`, "" or 0 where unknown.
+
+    Places are 1-based and inclusive. `reads` is each event's support, where the tool gives it.
+    """
+
+    values: pd.DataFrame
+    events: pd.DataFrame
+    source: str
+    format: str = "matrix"
+    reads: NDArray[np.float64] | None = None
+    samples: tuple[str, ...] = ()
+
+
+def read_inclusion(
+    path: Path, min_reads: int, format: str = "", wanted: Sequence[str] | None = None
+) -> Inclusion:
+    """Levels on a scale of 0 to 1. Events that are no skipped exon are left out."""
+    table = open_table(path)
+    if format == "rmats" or (not format and table.has("inclevel1")):
+        return _read_rmats(table, min_reads)
+    if format == "vast-tools" or (not format and table.has("event", "coord", "fullco")):
+        return _read_vast_tools(table)
+    if table.has("event_id", "total_transcripts"):
+        raise InputError(
+            f"{path} is SUPPA's list of events, which has no values. Give the .psi file that "
+            "`suppa.py psiPerEvent` makes from it."
+        )
+    matrix = read_matrix(table, wanted)
+    found = inclusion_from_frame(matrix.values, str(path), matrix.samples)
+    for key in ("gene", "gene_id"):
+        if key in matrix.labels and found.format == "matrix":
+            found.events["gene"] = matrix.labels[key]
+    return found
+
+
+def inclusion_from_frame(
+    values: pd.DataFrame, source: str, samples: tuple[str, ...] = ()
+) -> Inclusion:
+    """Levels whose ids are SUPPA's, `host:chrom:start-end`, or say nothing."""
+    suppa = [bool(_SUPPA_EVENT.match(name)) for name in values.index]
+    if any(suppa):
+        values = values[[bool(_SUPPA_EXON.fullmatch(name)) for name in values.index]]
+        _require_events(values, source)
+        # SUPPA writes -1 for a sample that it could not compute.
+        values = values.mask(values == -1)
+    events = _events([_from_id(name) for name in values.index], values.index)
+    if values.min(axis=None) >= 0 and 50 < values.max(axis=None) <= 100:
+        values = values / 100
+    return Inclusion(values, events, source, "suppa" if any(suppa) else "matrix", None, samples)
+
+
+def _from_id(name: str) -> Event:
+    match = _SUPPA_EXON.fullmatch(name) or _HOST_AND_PLACE.fullmatch(name)
+    return (
+        (match[1], "", match[2], int(match[3]), int(match[4]), match[5] or "")
+        if match
+        else _UNKNOWN
+    )
+
+
+def _events(rows: list[Event], index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame(rows, index=index, columns=list(EVENT_COLUMNS))
+
+
+def _require_events(values: pd.DataFrame, source: str) -> None:
+    if values.empty:
+        raise InputError(f"{source} has no skipped exons. Give the tool's table of SE events.")
+
+
+def _read_rmats(table: Table, min_reads: int) -> Inclusion:
+    """Samples are numbered, those of `--b1` first: the file does not name them."""
+    if not table.has("exonstart_0base"):
+        raise InputError(
+            f"{table.path} is not rMATS's table of skipped exons. Give SE.MATS.JC.txt."
+        )
+    gene, symbol, chrom, start, end, strand = map(
+        table.column, ("geneid", "genesymbol", "chr", "exonstart_0base", "exonend", "strand")
+    )
+    counted = "ijc" if table.has("ijc_sample_1") else "ic"
+    lists = [
+        [table.column(f"{prefix}{group}") for group in (1, 2) if table.has(f"inclevel{group}")]
+        for prefix in ("inclevel", f"{counted}_sample_", f"s{counted[1:]}_sample_")
+    ]
+    names, events, rows = [], [], []
+    for line, cells in full_rows(table):
+        try:
+            row = [
+                [parse_number(item) for c in columns if cells[c] for item in cells[c].split(",")]
+                for columns in lists
+            ]
+            place = int(cells[start]) + 1, int(cells[end])
+        except ValueError as error:
+            raise InputError(
+                f"{table.path}, line {line}: text where rMATS writes a number ({error}). "
+                "Give the file as rMATS wrote it."
+            ) from error
+        rows.append(row)
+        if {len(items) for items in row} != {len(rows[0][0])}:
+            raise InputError(
+                f"{table.path}, line {line}: the lists of counts and levels differ in length. A "
+                "spreadsheet damages them: give the file as rMATS wrote it."
+            )
+        names.append(cells[0])
+        events.append((cells[gene], cells[symbol], cells[chrom], *place, cells[strand]))
+    _require_events(pd.DataFrame(index=names, columns=[0]), str(table.path))
+    levels, including, skipping = np.array(rows).transpose(1, 0, 2)
+    reads = np.nan_to_num(including + skipping)
+    values = pd.DataFrame(np.where(reads >= min_reads, levels, np.nan), index=names)
+    values.columns = pd.Index([str(number + 1) for number in values.columns])
+    return Inclusion(values, _events(events, values.index), str(table.path), "rmats", reads.sum(1))
+
+
+def _read_vast_tools(table: Table) -> Inclusion:
+    """A level whose coverage score is N is missing."""
+    scores = [column for column, name in enumerate(table.header) if name.endswith("-Q")]
+    if not scores:
+        raise InputError(
+            f"{table.path} has no `-Q` columns. Give vast-tools' INCLUSION_LEVELS_FULL."
+        )
+    described = [table.column(key) for key in ("gene", "coord", "fullco", "complex")]
+    values, text = read_numbers(
+        table, table.column("event"), [column - 1 for column in scores], [*described, *scores]
+    )
+    exons = text["complex"].isin(_VAST_EXONS)
+    values, text = values[exons], text[exons]
+    _require_events(values, str(table.path))
+    covered = [~text.iloc[:, c].str.startswith("N") for c in range(len(described), text.shape[1])]
+    events: list[Event] = []
+    for name, gene, coord, flanks in text[["gene", "coord", "fullco"]].itertuples():
+        place = re.fullmatch(r"(.+):(\d+)-(\d+)", coord)
+        donor = re.match(r".+?:(\d+)", flanks)
+        if not place:
+            raise InputError(
+                f"{table.path}, event {name}: `{coord}` is no chrom:start-end. Mend it."
+            )
+        # FullCO starts with the upstream exon, which lies to the right on the minus strand.
+        strand = "" if not donor else "-" if int(donor[1]) > int(place[2]) else "+"
+        events.append((gene, gene, place[1], int(place[2]), int(place[3]), strand))
+    levels = values.where(np.column_stack(covered)) / 100
+    return Inclusion(levels, _events(events, values.index), str(table.path), "vast-tools")

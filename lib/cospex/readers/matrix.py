@@ -1,0 +1,93 @@
+"""Read a table of features by samples, and tell its samples from its annotation columns."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import pandas as pd
+
+from cospex.errors import InputError
+from cospex.readers.ids import is_accession
+from cospex.readers.numbers import MISSING, full_rows, is_number, read_numbers
+from cospex.readers.table import Table
+
+SYMBOL_KEYS = ("gene_name", "gene_symbol", "symbol", "gene_short_name", "hgnc_symbol", "name")
+_NOT_SAMPLES = re.compile(
+    r"(gene|transcript|tx|exon|entrez|entrezgene|entrez_gene|ncbi_gene|ensembl_gene|hgnc)_?ids?"
+    r"|((gene|transcript|exon|effective|eff)_?)?(length|start|end|width)|(start|end)_position"
+    r"|chr|chrom|chromosome|chromosome_name|seqnames?|strand|entrez|gc|gc_content"
+    r"|gene|description|notes?|comments?|total|sum|mean|average|basemean|" + "|".join(SYMBOL_KEYS)
+)
+_SAMPLED_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`labels` holds the annotation columns. `samples` names those left unread, too."""
+
+    values: pd.DataFrame
+    labels: pd.DataFrame
+    samples: tuple[str, ...]
+
+
+def read_matrix(table: Table, wanted: Sequence[str] | None = None) -> Matrix:
+    """Read all samples, or only the `wanted` ones of a large table."""
+    head = [cells for _, cells in islice(full_rows(table), _SAMPLED_ROWS)]
+    if not head:
+        raise InputError(f"{table.path} has a header and no rows. Give the whole table.")
+    filled = [
+        [cell for cells in head if (cell := cells[column].strip()).lower() not in MISSING]
+        for column in range(len(table.header))
+    ]
+    ids = _id_column(table, filled)
+    keys = table.keys
+    others = [c for c in range(ids + 1, len(keys)) if table.header[c] or filled[c]]
+    labels = [c for c in others if _NOT_SAMPLES.fullmatch(keys[c]) or _is_text(filled[c])]
+    samples = sorted(set(others) - set(labels))
+    names = [table.header[column] for column in samples]
+    _check_names(table, names, table.header[ids])
+    chosen = [c for c in samples if wanted is None or table.header[c] in wanted]
+    values, text = read_numbers(table, ids, chosen, labels)
+    return Matrix(values, text.loc[:, ~text.columns.duplicated()], tuple(names))
+
+
+def _is_text(cells: list[str]) -> bool:
+    # A few words among numbers are damage, and `read_numbers` says where.
+    return bool(cells) and not is_number(cells[0]) and 10 * sum(map(is_number, cells)) <= len(cells)
+
+
+def _id_column(table: Table, filled: list[list[str]]) -> int:
+    """The first column, unless it is empty or holds the row numbers that pandas and R add."""
+    if table.header[0] or len(filled) < 2:
+        return 0
+    numbered = all(cell.isdecimal() for cell in filled[0]) and filled[0][:1] in (["0"], ["1"])
+    return int(not filled[0] or (numbered and _is_text(filled[1])))
+
+
+def _check_names(table: Table, names: list[str], corner: str) -> None:
+    place = f"{table.path}, line {table.header_line}"
+    if not names:
+        raise InputError(
+            f"{place}: no column of numbers. Give a table with ids in its first column and a "
+            "column for each sample, separated by tabs, commas or semicolons."
+        )
+    if "" in names:
+        raise InputError(f"{place}: a column has values and no name. Name its sample.")
+    if is_accession(corner) or (
+        all(map(is_number, names)) and 2 * sum(not n.isdecimal() for n in names) > len(names)
+    ):
+        raise InputError(f"{place} holds values, so there is no header. Add a row of sample names.")
+    if 2 * sum(is_accession(name) or ";SE:" in name for name in names) > len(names):
+        raise transposed(str(table.path), f"its columns have names such as `{names[-1]}`")
+    repeated = pd.Index(names).duplicated()
+    if repeated.any():
+        raise InputError(
+            f"{place}: duplicate sample `{names[repeated.argmax()]}`. Give each column its own name."
+        )
+
+
+def transposed(source: str, sign: str) -> InputError:
+    return InputError(
+        f"{source} seems transposed: {sign}. Give a row for each feature, a column for each sample."
+    )
