@@ -1,0 +1,1 @@
+"""What the families mean: enrichment in reference sets, against random families."""

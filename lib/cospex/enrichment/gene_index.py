@@ -1,0 +1,80 @@
+"""Find a study's genes under the ids and symbols that the databases use."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from cospex.readers.references.gene_table import GeneNames
+
+Lookup = dict[str, list[str]]
+_VERSION = re.compile(r"^(ENS[A-Z]*G\d+)\.\d+$")
+_DATE = re.compile(r"0?(\d\d?)-(SEP|MAR)|(SEP|MAR)-0?(\d\d?)")
+_BEFORE_SPREADSHEET = {"SEP": ("SEPTIN", "SEPT"), "MAR": ("MARCHF", "MARCH")}
+
+
+class GeneIndex:
+    """Resolves a name to a gene's one symbol, and that to rows of the study's genes.
+
+    In order of trust: the study's ids, the table's current symbols and ids, the study's symbols,
+    previous symbols, aliases. A previous symbol or an alias that several genes share names none.
+    """
+
+    def __init__(self, genes: pd.DataFrame, table: Sequence[GeneNames] = ()) -> None:
+        ids = _lookup((name, gene.symbol) for gene in table for name in gene.ids)
+        official = ids | _lookup((gene.symbol, gene.symbol) for gene in table)
+        former = _lookup((name, gene.symbol) for gene in table for name in gene.aliases)
+        former |= _lookup((name, gene.symbol) for gene in table for name in gene.previous)
+        former = {name: symbols for name, symbols in former.items() if len(symbols) == 1}
+
+        self._rows: dict[str, list[int]] = defaultdict(list)
+        own_ids, own_symbols = [], []
+        for row, (name, symbol) in enumerate(zip(genes["id"], genes["symbol"], strict=True)):
+            label = _plain(symbol or name)
+            known = official.get(_plain(name)) or official.get(label) or former.get(label)
+            for current in known or [label]:
+                self._rows[current].append(row)
+                own_ids.append((name, current))
+                own_symbols.append((label, current))
+        self._symbols = former | _lookup(own_symbols) | official | _lookup(own_ids)
+
+    def symbols(self, spellings: Iterable[str]) -> list[str]:
+        """The genes that the first known spelling names. One protein may have several."""
+        for spelling in spellings:
+            for name in _undated(_plain(spelling)):
+                if name in self._symbols:
+                    return self._symbols[name]
+        return []
+
+    def symbol(self, name: str) -> str:
+        """One spelling for a protein, whether or not the study has its gene."""
+        return next(iter(self.symbols([name])), _plain(name))
+
+    def rows(self, spellings: Iterable[str]) -> list[int]:
+        return [row for symbol in self.symbols(spellings) for row in self._rows.get(symbol, ())]
+
+
+def _plain(name: str) -> str:
+    name = name.strip().upper()
+    return _VERSION.sub(r"\1", name) if name.startswith("ENS") else name
+
+
+def _undated(name: str) -> list[str]:
+    """The symbols that a spreadsheet may have turned into this name."""
+    date = _DATE.fullmatch(name)
+    if not date:
+        return [name]
+    number, month = date[1] or date[4], date[2] or date[3]
+    if month == "MAR" and number in ("1", "2"):
+        return [name]  # MARC1 and MARCH1 become the same date.
+    return [name, *(stem + number for stem in _BEFORE_SPREADSHEET[month])]
+
+
+def _lookup(pairs: Iterable[tuple[str, str]]) -> Lookup:
+    found: Lookup = {}
+    for name, symbol in pairs:
+        symbols = found.setdefault(_plain(name), [])
+        if symbol not in symbols:
+            symbols.append(symbol)
+    return found

@@ -1,0 +1,52 @@
+"""The stretches of genome that stand for a gene or an exon. Places are 1-based and inclusive."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.readers.references.genome import chromosome_key
+
+
+def promoters(genes: pd.DataFrame, length: int) -> pd.DataFrame:
+    """The bases before the start of each gene whose place is known, under the genes' index."""
+    placed = genes[_is_placed(genes, "tss")]
+    start = np.where(placed["strand"] == "-", placed["tss"] + 1, placed["tss"] - length)
+    return placed[["chrom", "strand"]].assign(start=start, end=start + length - 1)
+
+
+def exon_windows(exons: pd.DataFrame, flank: int) -> pd.DataFrame:
+    """Each exon whose place is known with `flank` bases on both sides, under the exons' index."""
+    placed = exons[_is_placed(exons, "start")]
+    return placed[["chrom", "strand"]].assign(
+        start=placed["start"] - flank, end=placed["end"] + flank
+    )
+
+
+def loci(regions: pd.DataFrame) -> NDArray[np.intp]:
+    """A number for each region, shared by those that overlap."""
+    ordered = regions.reset_index(drop=True).sort_values(["chrom", "start"])
+    reach = ordered.groupby("chrom")["end"].cummax().groupby(ordered["chrom"]).shift(1)
+    return (~(ordered["start"] <= reach)).cumsum().sort_index().to_numpy()
+
+
+def overlaps(
+    windows: pd.DataFrame, peaks: pd.DataFrame
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows of each window and peak that share a base. All windows have one length."""
+    windows_on = windows.groupby(windows["chrom"].map(chromosome_key).to_numpy()).indices
+    starts, ends = windows["start"].to_numpy(), windows["end"].to_numpy()
+    pairs = [np.empty((2, 0), np.intp)]
+    for chrom, peak_rows in peaks.groupby("chrom", observed=True).indices.items():
+        rows = windows_on.get(chromosome_key(chrom), np.empty(0, np.intp))
+        rows = rows[np.argsort(starts[rows])]
+        first = np.searchsorted(ends[rows], peaks["start"].to_numpy()[peak_rows])
+        last = np.searchsorted(starts[rows], peaks["end"].to_numpy()[peak_rows], side="right")
+        for step in range((last - first).max()):
+            touching = first + step < last
+            pairs.append(np.array([rows[first[touching] + step], peak_rows[touching]]))
+    window_rows, peak_rows = np.concatenate(pairs, axis=1)
+    return window_rows, peak_rows
+
+
+def _is_placed(nodes: pd.DataFrame, position: str) -> pd.Series:
+    return (nodes["chrom"] != "") & (nodes[position] > 0) & nodes["strand"].isin(["+", "-"])

@@ -1,0 +1,1 @@
+"""Read reference databases in the formats in which they are published."""

@@ -1,0 +1,59 @@
+import re
+
+from cospex.enrichment.plan import DOWNLOADS, make_plan
+from cospex.readers.table import missing_file
+from cospex.simulate.references import EXAMPLE_REFERENCES
+
+PLAN = make_plan(SETTINGS["references"], SETTINGS["enrichment"], len(LAYERS) > 1)
+REFERENCE_FILES = PLAN.inputs
+
+simulated = EXAMPLE_REFERENCES.values() if SETTINGS["example"] else ()
+fetched = [f"{DOWNLOADS}/{name}" for name in PLAN.downloads]
+for reference_file in REFERENCE_FILES:
+    if (
+        reference_file not in (*simulated, *fetched)
+        and not Path(reference_file).is_file()
+    ):
+        raise missing_file(reference_file)
+
+
+# A cluster's compute nodes often have no internet.
+rule download_reference:
+    output:
+        f"{DOWNLOADS}/{{name}}",
+    log:
+        "logs/download_reference/{name}.log",
+    wildcard_constraints:
+        name="|".join(map(re.escape, PLAN.downloads)) or "(?!)",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=300,
+        runtime=120,
+    params:
+        address=lambda wildcards: PLAN.downloads[wildcards.name],
+    script:
+        adaptor("download_reference")
+
+
+if SETTINGS["example"]:
+
+    rule example_references:
+        input:
+            annotation="results/example/genes.gtf",
+            truth="results/example/truth.tsv",
+        output:
+            **EXAMPLE_REFERENCES,
+        log:
+            "logs/example_references.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=400,
+            runtime=5,
+        params:
+            seed=SETTINGS["seed"],
+            code=source_hash("simulate/references.py"),
+        script:
+            adaptor("example_references")
