@@ -39,9 +39,8 @@ def gene_cassettes(transcripts: dict[int, list[Interval]], covering: bool) -> It
             continue
         including = owners[start, end]
         if covering:
-            including = [
-                t for (a, b), held in owners.items() if a <= start <= end <= b for t in held
-            ]
+            covers = (held for (a, b), held in owners.items() if a <= start and end <= b)
+            including = [t for held in covers for t in held]
         groups[tuple(sorted(including)), tuple(sorted(skipping))].append((start, end))
     for (included_by, skipped_by), intervals in groups.items():
         yield Cassette(intervals, included_by, skipped_by)
@@ -53,7 +52,9 @@ def find_cassettes(
     """Every cassette with its gene, chromosome and strand. Transcripts are numbered as given."""
     ordered = exons.assign(number=transcripts.get_indexer(exons["transcript"])).sort_values("start")
     loci: dict[tuple[str, str, str], dict[int, list[Interval]]] = {}
-    columns = (ordered[name].tolist() for name in ["gene", "chrom", "strand", "number", "start", "end"])
+    columns = (
+        ordered[name].tolist() for name in ["gene", "chrom", "strand", "number", "start", "end"]
+    )
     for gene, chrom, strand, number, start, end in zip(*columns, strict=True):
         loci.setdefault((gene, chrom, strand), {}).setdefault(number, []).append((start, end))
     for locus in sorted(loci):

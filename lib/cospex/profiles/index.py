@@ -17,9 +17,11 @@ from cospex.profiles.study import EXON_COLUMNS, GENE_COLUMNS, Dataset, Nodes, St
 
 @dataclass(frozen=True)
 class Index:
-    """The study, and tables about it: a row a dataset, and a row for all that is not a node."""
+    """The study, and readable tables of its nodes, its datasets, and all that is not a node."""
 
     study: Study
+    genes: pd.DataFrame
+    exons: pd.DataFrame
     datasets: pd.DataFrame
     dropped: pd.DataFrame
 
@@ -53,14 +55,31 @@ def build_index(
         numbered[list(EXON_COLUMNS)].reset_index(drop=True),
     )
     datasets = tuple(_dataset(p, kept_genes.index, kept_exons.index) for p in profiles)
-    summary = pd.DataFrame(
-        [
-            (p.name, len(p.samples), p.format, p.match_rate, len(d.genes), len(d.exons))
-            for p, d in zip(profiles, datasets, strict=True)
-        ],
-        columns=["dataset", "samples", "format", "match_rate", "genes", "exons"],
+    return Index(
+        Study(nodes, datasets),
+        genes=nodes.genes.assign(tss=_known(nodes.genes["tss"])),
+        exons=kept_exons.assign(
+            host=kept_genes["id"].to_numpy()[numbered["host"]],
+            start=_known(kept_exons["start"]),
+            end=_known(kept_exons["end"]),
+        )[["id", "host", "symbol", "chrom", "start", "end", "strand", "presence", "event"]],
+        datasets=dataset_table(profiles).assign(
+            genes=[len(dataset.genes) for dataset in datasets],
+            exons=[len(dataset.exons) for dataset in datasets],
+        ),
+        dropped=_dropped(profiles, genes, exons, catalogue),
     )
-    return Index(Study(nodes, datasets), summary, _dropped(profiles, genes, exons, catalogue))
+
+
+def dataset_table(profiles: Sequence[Profile]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [(p.name, len(p.samples), p.format, p.match_rate) for p in profiles],
+        columns=["dataset", "samples", "format", "match_rate"],
+    )
+
+
+def _known(positions: pd.Series) -> pd.Series:
+    return positions.astype("Int64").mask(positions == 0)
 
 
 def index_settings(config: Config) -> Config:
@@ -120,7 +139,7 @@ def _all_genes(
 
 
 def _all_exons(profiles: Sequence[Profile], needed: int, genes: pd.DataFrame) -> pd.DataFrame:
-    described = ["name", "host", "chrom", "start", "end", "strand"]
+    described = ["name", "host", "chrom", "start", "end", "strand", "event"]
     exons = _tally([profile.exons for profile in profiles], described, needed)
     hosts = genes.reindex(exons["host"]).set_axis(exons.index)
     exons["symbol"] = hosts["symbol"].fillna("")

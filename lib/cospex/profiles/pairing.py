@@ -35,7 +35,7 @@ def pair_samples(
     if len(spelling) == len(samples) and values.columns.map(column_key).is_unique:
         values = values.rename(columns=lambda name: spelling.get(column_key(name), name))
     shared = [sample for sample in samples if sample in values.columns]
-    if len(shared) < min(len(samples), values.shape[1]):
+    if len(shared) < len(samples) and not set(values.columns) <= {*samples, *abundance.samples}:
         if values.index.isin(samples).mean() > 0.5:
             raise transposed(inclusion.source, "its rows are named after samples")
         if abundance.values.index.isin(values.columns).mean() > 0.5:
@@ -43,10 +43,11 @@ def pair_samples(
         raise InputError(
             f"{abundance.source} and {inclusion.source} name different samples "
             f"(`{next(s for s in samples if s not in shared)}` against "
-            f"`{next(s for s in values.columns if s not in shared)}`). Use the same names, or list "
-            "those of the inclusion table's columns in the sheet's `inclusion_samples`."
+            f"`{next(s for s in values.columns if s not in samples)}`). Use the same names, "
+            "or list the inclusion table's in the sheet's `inclusion_samples`."
         )
-    if alone := sorted({*samples, *values.columns} - set(shared)):
+    unwanted = set(abundance.samples) - set(samples)
+    if alone := sorted({*samples, *values.columns} - set(shared) - unwanted):
         log.warning(
             "Left out, as only one of %s and %s has them: %s.",
             abundance.source,

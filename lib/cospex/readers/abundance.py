@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -57,7 +57,7 @@ _LAYOUTS = (
 
 
 def read_abundance(
-    paths: Sequence[Path], format: str = "", wanted: Sequence[str] | None = None
+    paths: Sequence[Path], format: str = "", wanted: Collection[str] | None = None
 ) -> Abundance:
     """Read one matrix, or a file for each sample. `wanted` limits the samples that are read."""
     if len(paths) == 1:
@@ -67,7 +67,7 @@ def read_abundance(
     return replace(_join({name: files[name] for name in chosen}, format), samples=tuple(files))
 
 
-def _read_file(path: Path, format: str, wanted: Sequence[str] | None) -> Abundance:
+def _read_file(path: Path, format: str, wanted: Collection[str] | None) -> Abundance:
     if format in ("", "stringtie") and ".gtf" in path.suffixes:
         return _read_stringtie_gtf(path)
     table = open_table(path)
@@ -147,7 +147,7 @@ def _matrix_format(table: Table) -> str:
     return "cuffnorm" if table.keys[0] == "tracking_id" else "matrix"
 
 
-def _read_matrix(table: Table, format: str, wanted: Sequence[str] | None) -> Abundance:
+def _read_matrix(table: Table, format: str, wanted: Collection[str] | None) -> Abundance:
     if format == "featurecounts":
         first = table.column("length") + 1
         bams = sample_names([Path(name) for name in table.header[first:]])

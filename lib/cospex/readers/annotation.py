@@ -9,12 +9,16 @@ from urllib.parse import unquote
 import pandas as pd
 
 from cospex.errors import InputError
+from cospex.readers.ids import is_accession
 from cospex.readers.table import open_text
 
 COLUMNS = ("chrom", "start", "end", "strand", "gene", "transcript", "symbol")
 _GTF_ATTRIBUTE = re.compile(r'([^\s;"]+) +(?:"([^"]*)"|([^\s;]*))')
 _GFF3_START = re.compile(r'\s*[^\s;="]+=')
-_NO_PARENTS = frozenset(["CDS", "five_prime_UTR", "three_prime_UTR", "start_codon", "stop_codon"])
+_GFF3_KEYS = frozenset(
+    ["ID", "Parent", "Name", "gene", "gene_id", "geneID", "gene_name", "transcript_id"]
+)
+_CHILDLESS = frozenset(["CDS", "five_prime_UTR", "three_prime_UTR", "start_codon", "stop_codon"])
 
 Exon = tuple[str, int, int, str, str, str, str]
 
@@ -29,10 +33,6 @@ def read_annotation(path: str | Path) -> pd.DataFrame:
         raise InputError(f"{path} has no `exon` lines. Give a GTF or GFF3 file with exons.")
     rows = _gff3_exons(path) if _GFF3_START.match(first[8]) else _gtf_exons(path)
     exons = pd.DataFrame(rows, columns=list(COLUMNS))
-    for column in ("gene", "transcript"):
-        for name in exons[column].unique():
-            if "," in name and column == "gene":
-                raise InputError(f"{path}: the gene id `{name}` holds a comma. Rename the gene.")
     home = exons.groupby("transcript", sort=False)["chrom"].transform("first")
     exons = exons[(exons["chrom"] == home) & ~exons["transcript"].str.endswith("_PAR_Y")]
     return exons.drop_duplicates(["transcript", "start", "end"]).reset_index(drop=True)
@@ -77,6 +77,9 @@ def _gtf_exons(path: str | Path) -> list[Exon]:
         attributes = gtf_attributes(cells[8])
         gene, transcript = attributes.get("gene_id", ""), attributes.get("transcript_id", "")
         symbol = attributes.get("gene_name") or attributes.get("gene", "")
+        # UCSC repeats the transcript as gene_id, and names the gene in gene_name only.
+        if symbol and gene == transcript and is_accession(gene):
+            gene = symbol
         if symbol:
             symbols.setdefault(gene, symbol)
         if cells[2] != "exon":
@@ -87,22 +90,15 @@ def _gtf_exons(path: str | Path) -> list[Exon]:
             raise InputError(
                 f"{path}, line {number}: an exon without gene_id or transcript_id. Add both."
             )
-        # UCSC repeats the transcript as gene_id, and names the gene in gene_name only.
-        gene = symbol if symbol and gene == transcript and _is_accession(gene) else gene
-        symbols.setdefault(gene, symbol) if symbol else None
         exons.append((*_place(path, number, cells), intern(gene), intern(transcript), ""))
     return [(*exon[:6], symbols.get(exon[4], "")) for exon in exons]
-
-
-def _is_accession(name: str) -> bool:
-    return bool(re.match(r"[NX][MR]_\d|uc\d{3}[a-z]{3}|ENS[A-Z]*T\d", name))
 
 
 def _gff3_exons(path: str | Path) -> list[Exon]:
     features: dict[str, dict[str, str]] = {}
     children = []
     for number, cells in feature_lines(path):
-        if cells[2] in _NO_PARENTS:
+        if cells[2] in _CHILDLESS:
             continue
         pairs = (item.strip().partition("=") for item in cells[8].split(";"))
         attributes = {key: value for key, _, value in pairs if key in _GFF3_KEYS}
@@ -117,11 +113,6 @@ def _gff3_exons(path: str | Path) -> list[Exon]:
     if not any(parent in features for parent in names):
         raise InputError(f"{path} has no transcript lines, so exons have no genes. Give them too.")
     return [(*place, *names[parent]) for place, parent in children]
-
-
-_GFF3_KEYS = frozenset(
-    ["ID", "Parent", "Name", "gene", "gene_id", "geneID", "gene_name", "transcript_id"]
-)
 
 
 def _gff3_names(parent: str, features: dict[str, dict[str, str]]) -> tuple[str, str, str]:

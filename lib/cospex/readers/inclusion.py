@@ -1,7 +1,7 @@
 """Read inclusion levels from a plain table, SUPPA2, rMATS or vast-tools."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Inclusion:
 
 
 def read_inclusion(
-    path: Path, min_reads: int, format: str = "", wanted: Sequence[str] | None = None
+    path: Path, min_reads: int, format: str = "", wanted: Collection[str] | None = None
 ) -> Inclusion:
     """Levels on a scale of 0 to 1. Events that are no skipped exon are left out."""
     table = open_table(path)

@@ -1,7 +1,7 @@
 """Read a table of features by samples, and tell its samples from its annotation columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
@@ -31,7 +31,7 @@ class Matrix:
     samples: tuple[str, ...]
 
 
-def read_matrix(table: Table, wanted: Sequence[str] | None = None) -> Matrix:
+def read_matrix(table: Table, wanted: Collection[str] | None = None) -> Matrix:
     """Read all samples, or only the `wanted` ones of a large table."""
     head = [cells for _, cells in islice(full_rows(table), _SAMPLED_ROWS)]
     if not head:
@@ -83,7 +83,7 @@ def _check_names(table: Table, names: list[str], corner: str) -> None:
     repeated = pd.Index(names).duplicated()
     if repeated.any():
         raise InputError(
-            f"{place}: duplicate sample `{names[repeated.argmax()]}`. Give each column its own name."
+            f"{place}: duplicate sample `{names[repeated.argmax()]}`. Rename or remove one."
         )
 
 

@@ -128,7 +128,7 @@ def _decimal_mark(table: Table, columns: Sequence[int]) -> str:
             place = f"line {line}, column `{table.header[column]}`: `{cells[column].strip()}`"
             if point is None and comma is None:
                 raise InputError(
-                    f"{table.path}, {place} is not a number. Write a number, or NA if it is missing."
+                    f"{table.path}, {place} is not a number. Write one, or NA if it is missing."
                 )
             if point is None or comma is None:
                 needs.setdefault("," if point is None else ".", place)

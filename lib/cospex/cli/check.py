@@ -1,0 +1,81 @@
+"""`cospex check`: find a study's problems, sizes and needs before any long job."""
+
+import logging
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+import click
+
+from cospex.config import Config, load_config
+from cospex.errors import InputError
+
+
+@click.command()
+@click.argument("study", type=click.Path(path_type=Path), default=".")
+def check(study: Path) -> None:
+    """Read the inputs of STUDY, and report problems, sizes, and the memory and disk needed."""
+    notes = logging.StreamHandler(sys.stdout)
+    notes.setFormatter(logging.Formatter("Note: %(message)s"))
+    logging.getLogger("cospex.profiles").addHandler(notes)
+    try:
+        config = load_config(study)
+        with chdir(study):
+            problems = _report(config) + _reference_problems(config)
+    except InputError as problem:
+        problems = [str(problem)]
+    finally:
+        logging.getLogger("cospex.profiles").removeHandler(notes)
+    for text in problems:
+        click.echo(f"cospex: {text}", err=True)
+    if problems:
+        sys.exit(1)
+    click.echo("No problems found.")
+
+
+def _report(config: Config) -> list[str]:
+    # Imported here, so that `cospex --help` does not wait for pandas.
+    from cospex.profiles.checkup import check_inputs
+    from cospex.profiles.inputs import survey_inputs
+
+    try:
+        inputs = survey_inputs(config)
+    except InputError as problem:
+        return [str(problem)]
+    if config["example"] and not all(Path(file).is_file() for file in inputs.files):
+        click.echo("The example's inputs are simulated by its first run.")
+        return [str(problem) for problem in inputs.problems]
+    checkup = check_inputs(inputs, config)
+    if not checkup.datasets.empty:
+        click.echo(
+            checkup.datasets.to_string(index=False, na_rep="-", float_format="{:.0%}".format)
+        )
+    if checkup.index and checkup.needs:
+        nodes, needs = checkup.index.study.nodes, checkup.needs
+        click.echo(
+            f"\nNodes:  {len(nodes.genes):,} genes and {len(nodes.exons):,} exons\n"
+            f"Disk:   {_size(needs.store)} of networks, {_size(needs.new_disk)} of it still to "
+            f"write; {_size(needs.free_disk)} free\n"
+            f"Memory: {_size(needs.build)} for each job that builds a network; "
+            f"{_size(needs.search)} for each search job, beside the {_size(needs.store)} of "
+            "networks, which all jobs share"
+        )
+    return checkup.problems
+
+
+def _reference_problems(config: Config) -> list[str]:
+    from cospex.enrichment.plan import DOWNLOADS, make_plan
+    from cospex.readers.table import missing_file
+
+    if config["example"]:
+        return []
+    try:
+        files = make_plan(config["references"], config["enrichment"], has_exons=True).inputs
+    except InputError as problem:
+        return [str(problem)]
+    local = [file for file in files if not file.startswith(DOWNLOADS)]
+    return [str(missing_file(file)) for file in local if not Path(file).is_file()]
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"

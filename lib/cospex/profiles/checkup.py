@@ -1,0 +1,67 @@
+"""Read all of a study's inputs as the workflow would, and collect what is wrong."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from cospex.config import Config
+from cospex.errors import InputError
+from cospex.profiles.catalogue import make_catalogue
+from cospex.profiles.index import Index, build_index, dataset_table, index_settings
+from cospex.profiles.inputs import Inputs
+from cospex.profiles.limits import Needs, check_fit, study_needs
+from cospex.profiles.load import load_profile, read_measurements
+from cospex.readers.annotation import read_annotation
+from cospex.readers.exon_table import read_exon_table
+
+
+@dataclass(frozen=True)
+class Checkup:
+    """`datasets` has a row for each one that could be read. `index` and `needs` are of those."""
+
+    problems: list[str]
+    datasets: pd.DataFrame
+    index: Index | None
+    needs: Needs | None
+
+
+def check_inputs(inputs: Inputs, config: Config) -> Checkup:
+    """For the study in the working directory. Nothing is written."""
+    problems, settings = list(inputs.problems), config["profiles"]
+
+    @contextmanager
+    def noting() -> Iterator[None]:
+        try:
+            yield
+        except InputError as problem:
+            problems.append(problem)
+
+    catalogue = named = index = needs = None
+    if Path(inputs.annotation).is_file():
+        with noting():
+            exons = read_annotation(inputs.annotation)
+            catalogue = make_catalogue(exons, settings["inclusion_rule"], inputs.annotation)
+    if Path(inputs.exons).is_file():
+        with noting():
+            named = read_exon_table(inputs.exons)
+    complete = (catalogue is not None or not inputs.annotation) and (
+        named is not None or not inputs.exons
+    )
+    profiles = []
+    for entry in inputs.entries:
+        with noting():
+            if complete:
+                with_exons = "exons" in inputs.layers
+                profiles.append(load_profile(entry, settings, catalogue, named, with_exons))
+            else:
+                read_measurements(entry, settings)
+    if profiles:
+        with noting():
+            index = build_index(profiles, catalogue=catalogue, **index_settings(config))
+            needs = study_needs(index.study)
+            check_fit(index.study, config["datasets"])
+    datasets = index.datasets if index else dataset_table(profiles)
+    return Checkup(list(dict.fromkeys(map(str, problems))), datasets, index, needs)

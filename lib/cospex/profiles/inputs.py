@@ -1,0 +1,99 @@
+"""What a study's config and sheets ask for, known before any table is read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cospex.config import Config
+from cospex.errors import InputError
+from cospex.profiles.limits import check_count
+from cospex.readers.datasets_sheet import Entry, read_datasets
+from cospex.readers.samples_sheet import apply_samples
+from cospex.readers.table import missing_file
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """`entries` are the sound datasets, sorted by name. A file that is not used is ""."""
+
+    entries: list[Entry]
+    layers: tuple[str, ...]
+    annotation: str
+    exons: str
+    sheets: list[str]
+    problems: list[InputError]
+
+    @property
+    def files(self) -> list[str]:
+        tables = [file for entry in self.entries for file in entry.files]
+        return sorted({*self.sheets, self.annotation, self.exons, *tables} - {""})
+
+
+def survey_inputs(config: Config) -> Inputs:
+    """Collect every problem that the sheets show. Paths start at the working directory."""
+    sheets = {key: _path(config, key) for key in ("datasets", "samples") if key in config}
+    entries, problems = read_datasets(config | sheets)
+    if "samples" in sheets and not problems:
+        try:
+            entries = apply_samples(entries, sheets["samples"])
+        except InputError as problem:
+            problems.append(problem)
+    if "samples" in sheets and problems:
+        entries = []  # which samples they hold is not known
+    entries.sort(key=lambda entry: entry.name)
+    check_count("datasets", len(entries), sheets["datasets"])
+    coupled = config["network"]["layers"] == "both" and any(entry.has_exons for entry in entries)
+    problems += [
+        InputError(
+            f"{sheets['datasets']}: `{entry.name}` has no `inclusion`, as the other datasets do. "
+            "Add it, remove the row, or set network.layers to `genes`."
+        )
+        for entry in entries
+        if coupled and not entry.has_exons
+    ]
+    problems += _listed_twice(entries, sheets["datasets"])
+    annotation = _path(config, "annotation")
+    exons = _path(config, "exons") if any(entry.inclusion for entry in entries) else ""
+    if not config["example"]:
+        problems += [missing_file(f) for f in (annotation, exons) if f and not Path(f).is_file()]
+    layers = ("genes", "exons") if coupled else ("genes",)
+    return Inputs(entries, layers, annotation, exons, list(sheets.values()), problems)
+
+
+def require_inputs(config: Config) -> Inputs:
+    inputs = survey_inputs(config)
+    if inputs.problems:
+        raise InputError("\n".join(map(str, inputs.problems)))
+    return inputs
+
+
+def _path(config: Config, key: str) -> str:
+    return str(Path(config[key]).expanduser()) if config.get(key) else ""
+
+
+def _listed_twice(entries: list[Entry], sheet: str) -> list[InputError]:
+    """Datasets may share a file only where the samples sheet, or `inclusion`, tells them apart."""
+    problems = []
+    users: dict[Path, list[Entry]] = {}
+    for entry in entries:
+        for file in [entry.inclusion] if entry.inclusion else entry.abundance:
+            earlier = users.setdefault(Path(file).resolve(), [])
+            other = next((other for other in earlier if _overlap(entry, other)), None)
+            earlier.append(entry)
+            if other:
+                problems.append(
+                    InputError(
+                        f"{sheet}: {file} is listed twice, for `{other.name}` and `{entry.name}`, "
+                        "so its modules would seem to recur. Remove a row, or share the samples "
+                        "out in a samples sheet."
+                    )
+                )
+                break
+    return problems
+
+
+def _overlap(one: Entry, other: Entry) -> bool:
+    if not (one.samples or other.samples):
+        return True
+    if one.samples and other.samples:
+        return not set(one.samples).isdisjoint(other.samples)
+    return not {*one.samples, *other.samples} <= {*one.excluded, *other.excluded}

@@ -1,0 +1,65 @@
+"""From a dataset's files to its profile."""
+
+import difflib
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from cospex.config import Config
+from cospex.errors import InputError
+from cospex.profiles.catalogue import Catalogue
+from cospex.profiles.pairing import pair_samples
+from cospex.profiles.profile import Measurements, Profile, make_profile
+from cospex.readers.abundance import read_abundance
+from cospex.readers.datasets_sheet import Entry
+from cospex.readers.inclusion import read_inclusion
+
+
+def load_profile(
+    entry: Entry,
+    settings: Config,
+    catalogue: Catalogue | None,
+    named_exons: pd.DataFrame | None,
+    with_exons: bool,
+) -> Profile:
+    return make_profile(
+        read_measurements(entry, settings), settings, catalogue, named_exons, with_exons
+    )
+
+
+def read_measurements(entry: Entry, settings: Config) -> Measurements:
+    wanted = set(entry.samples) or None
+    abundance = read_abundance([Path(file) for file in entry.abundance], entry.format, wanted)
+    samples = abundance.samples or tuple(abundance.values.columns)
+    _require(entry, [*entry.samples, *entry.excluded], samples, abundance.source)
+    kept = [s for s in samples if s not in entry.excluded and (wanted is None or s in wanted)]
+    abundance = replace(abundance, values=abundance.values[kept], samples=samples)
+    inclusion = None
+    if entry.inclusion:
+        inclusion = read_inclusion(
+            Path(entry.inclusion),
+            settings["min_event_reads"],
+            entry.inclusion_format,
+            None if entry.inclusion_samples else wanted,
+        )
+        abundance, inclusion = pair_samples(abundance, inclusion, entry.inclusion_samples)
+        _require(entry, entry.samples, inclusion.values.columns, inclusion.source)
+    covariates = {
+        column: [values[sample] for sample in abundance.values.columns]
+        for column, values in entry.covariates.items()
+    }
+    return Measurements(
+        entry.name, abundance, entry.of_transcripts, entry.scale, inclusion, covariates
+    )
+
+
+def _require(entry: Entry, listed: list[str], samples: Collection[str], source: str) -> None:
+    for sample in listed:
+        if sample not in samples:
+            close = difflib.get_close_matches(sample, list(samples), 1, 0)
+            raise InputError(
+                f"{entry.samples_sheet}: the sample `{sample}` of `{entry.name}` is not in "
+                f"{source}. Use the table's names{f', such as `{close[0]}`' if close else ''}."
+            )

@@ -1,0 +1,120 @@
+"""Read the datasets sheet, and find the files that it names."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cospex.config import Config
+from cospex.errors import InputError
+from cospex.readers.sample_files import find_files
+from cospex.readers.sheet import Sheet, read_sheet, spelled
+
+
+@dataclass(frozen=True)
+class Entry:
+    """All that one dataset's job needs of the sheets. Empty `samples` means all of them."""
+
+    name: str
+    abundance: list[str]
+    of_transcripts: bool
+    inclusion: str = ""
+    scale: str = ""
+    format: str = ""
+    inclusion_format: str = ""
+    inclusion_samples: list[str] = field(default_factory=list)
+    samples: list[str] = field(default_factory=list)
+    excluded: list[str] = field(default_factory=list)
+    covariates: dict[str, dict[str, float | str]] = field(default_factory=dict)
+    samples_sheet: str = ""
+
+    @property
+    def files(self) -> list[str]:
+        return [*self.abundance, self.inclusion] if self.inclusion else self.abundance
+
+    @property
+    def has_exons(self) -> bool:
+        return self.of_transcripts or bool(self.inclusion)
+
+
+def read_datasets(config: Config) -> tuple[list[Entry], list[InputError]]:
+    """The sound rows, and the problems of the others."""
+    sheet = read_sheet(config["datasets"], "datasets")
+    if not {"transcripts", "expression"} & set(sheet.columns):
+        raise InputError(f"{sheet.path} has no column `transcripts` or `expression`. Add one.")
+    entries, problems = [], []
+    lines: dict[str, int] = {}
+    for line, row in sheet.rows.items():
+        try:
+            name = row.get("dataset", "")
+            check_name(sheet, line, name)
+            if lines.setdefault(name, line) != line:
+                raise sheet.problem(
+                    line, f"duplicate dataset `{name}`, as on line {lines[name]}. Rename one"
+                )
+            entries.append(_entry(sheet, line, config))
+        except InputError as problem:
+            problems.append(problem)
+    return entries, problems
+
+
+def check_name(sheet: Sheet, line: int, name: str) -> None:
+    if not name:
+        raise sheet.problem(line, "the dataset has no name. Fill in `dataset`")
+    if re.search(r"[,\t\n]", name):
+        raise sheet.problem(
+            line,
+            f"the name `{name}` holds a comma or a line break, which part the results' lists. "
+            "Rename it",
+        )
+
+
+def _entry(sheet: Sheet, line: int, config: Config) -> Entry:
+    row = sheet.rows[line]
+    if ("transcripts" in row) == ("expression" in row):
+        raise sheet.problem(line, "fill in either `transcripts` or `expression`")
+    role = "transcripts" if "transcripts" in row else "expression"
+    if role == "transcripts" and "annotation" not in config:
+        raise sheet.problem(
+            line, "transcripts need a GTF or GFF3 file. Name it as `annotation` in the config"
+        )
+    format, inclusion_format = _formats(sheet, line)
+
+    def files(column: str, format: str) -> list[str]:
+        if config["example"]:  # a rule is yet to make them
+            return [row[column]]
+        try:
+            return [
+                str(file) for file in find_files(Path(row[column]).expanduser(), column, format)
+            ]
+        except InputError as error:
+            raise sheet.problem(line, str(error).rstrip(".")) from error
+
+    wants_inclusion = "inclusion" in row and config["network"]["layers"] == "both"
+    inclusion = files("inclusion", inclusion_format) if wants_inclusion else [""]
+    if len(inclusion) > 1:
+        raise sheet.problem(
+            line, "`inclusion` matches several files. Name one table of all samples"
+        )
+    names = row.get("inclusion_samples", "")
+    return Entry(
+        name=row["dataset"],
+        abundance=files(role, format),
+        of_transcripts=role == "transcripts",
+        inclusion=inclusion[0],
+        scale=sheet.choice(line, "scale", row.get("scale", "")),
+        format=format,
+        inclusion_format=inclusion_format,
+        inclusion_samples=[name.strip() for name in names.split(",") if name.strip()],
+    )
+
+
+def _formats(sheet: Sheet, line: int) -> tuple[str, str]:
+    row = sheet.rows[line]
+    format, inclusion_format = "", row.get("inclusion_format", "")
+    for word in filter(None, row.get("format", "").split("+")):
+        of_inclusion = spelled(word, sheet.choices["inclusion_format"])
+        if of_inclusion and (format or of_inclusion != "matrix"):
+            inclusion_format = word
+        else:
+            format = sheet.choice(line, "format", word)
+    return format, sheet.choice(line, "inclusion_format", inclusion_format)

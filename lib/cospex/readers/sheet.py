@@ -1,0 +1,80 @@
+"""Read a sheet that a person filled in, by its schema."""
+
+import difflib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from cospex.config import SCHEMAS
+from cospex.errors import InputError
+from cospex.readers.table import open_table
+
+_BLANK = ("", "NA", "N/A", "-")
+_NAMES = ("dataset", "sample", "source")
+_SYNONYMS = {
+    "log2": "log",
+    "tpm": "linear",
+    "fpkm": "linear",
+    "tsv": "matrix",
+    "csv": "matrix",
+    "nfcore": "matrix",
+    "suppa2": "suppa",
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Each line's filled cells by column, and the columns' allowed values where they are few."""
+
+    path: str
+    columns: list[str]
+    rows: dict[int, dict[str, str]]
+    choices: dict[str, list[str]]
+
+    def choice(self, line: int, column: str, cell: str) -> str:
+        """The allowed value that a cell spells, or "" for an empty cell."""
+        allowed = spelled(cell, self.choices[column])
+        if cell and not allowed:
+            raise self.problem(
+                line, f"`{cell}` is no `{column}`. Use one of: {', '.join(self.choices[column])}"
+            )
+        return allowed
+
+    def problem(self, line: int, text: str) -> InputError:
+        return InputError(f"{self.path}, line {line}: {text}.")
+
+
+def spelled(cell: str, choices: list[str]) -> str:
+    word = re.sub(r"[^a-z0-9]", "", cell.lower())
+    return next((c for c in choices if c.replace("-", "") == _SYNONYMS.get(word, word)), "")
+
+
+def read_sheet(path: str | Path, kind: str) -> Sheet:
+    """`kind` names the schema. A column that nearly has a known name is refused as a slip."""
+    schema = yaml.safe_load((SCHEMAS / f"{kind}.schema.yaml").read_text(encoding="utf-8"))
+    known, patterns = schema["properties"], schema.get("patternProperties", {})
+    table = open_table(path, known)
+    place = f"{path}, line {table.header_line}"
+    columns = []
+    for key in table.keys:
+        if key in columns:
+            raise InputError(f"{place}: the column `{key}` occurs twice. Keep one.")
+        if key in known or any(re.match(pattern, key) for pattern in patterns):
+            columns.append(key)
+        elif close := difflib.get_close_matches(key, set(known) - set(table.keys), 1, 0.8):
+            raise InputError(f"{place}: unknown column `{key}`. Did you mean `{close[0]}`?")
+    for key in schema["required"]:
+        table.column(key)
+    rows = {
+        line: {
+            key: cell for key, cell in row.items() if cell and (key in _NAMES or cell not in _BLANK)
+        }
+        for line, row in table.text()[columns].to_dict("index").items()
+    }
+    rows = {line: row for line, row in rows.items() if row}
+    if not rows:
+        raise InputError(f"{path} has a header and no rows. Add a row for each of the {kind}.")
+    choices = {key: rule["enum"] for key, rule in known.items() if "enum" in rule}
+    return Sheet(str(path), columns, rows, choices)

@@ -1,0 +1,12 @@
+from cospex.job import logged
+from cospex.profiles.steps import write_profile
+
+with logged(snakemake.log[0]):
+    write_profile(
+        snakemake.params.entry,
+        snakemake.params.settings,
+        snakemake.params.with_exons,
+        snakemake.input.catalogue or None,
+        snakemake.input.exons or None,
+        snakemake.output[0],
+    )

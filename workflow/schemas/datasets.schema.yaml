@@ -1,0 +1,33 @@
+$schema: "https://json-schema.org/draft/2020-12/schema"
+description: >-
+  A row of the datasets sheet. It has `transcripts` or `expression`, and perhaps `inclusion`.
+  Relative paths start at the study folder. Other columns are yours, for notes.
+type: object
+required: [dataset]
+properties:
+  dataset:
+    description: The dataset's name in the results. It holds no comma.
+    type: string
+  transcripts:
+    description: Transcript abundances, as a matrix, or a folder or glob of one file a sample.
+    type: string
+  expression:
+    description: Gene expression, as a matrix, or a folder or glob of one file a sample.
+    type: string
+  inclusion:
+    description: Inclusion levels, as a matrix or from SUPPA2, rMATS or vast-tools.
+    type: string
+  scale:
+    description: >-
+      What `transcripts` or `expression` holds. `log` expression is used exactly as given.
+      `counts` of transcripts are divided by their length.
+    enum: [linear, log, counts]
+  format:
+    description: The format of `transcripts` or `expression`, where the header does not tell.
+    enum: [matrix, salmon, kallisto, rsem, stringtie, cufflinks, cuffnorm, gct, featurecounts]
+  inclusion_format:
+    description: The format of `inclusion`, where the header does not tell. It may stand in `format` too.
+    enum: [matrix, suppa, rmats, vast-tools]
+  inclusion_samples:
+    description: The samples of `inclusion`, in its order and joined by commas, as the abundances name them.
+    type: string

@@ -1,0 +1,28 @@
+$schema: "https://json-schema.org/draft/2020-12/schema"
+description: >-
+  A row of the samples sheet. A dataset with listed samples uses only those; one that is listed
+  only to exclude samples uses all others. Other columns are yours, for notes.
+type: object
+required: [sample]
+properties:
+  sample:
+    description: The sample's name in its table.
+    type: string
+  dataset:
+    description: >-
+      The dataset that the sample belongs to: a row of the datasets sheet, or a new name, which
+      splits `source`. Not needed if the datasets sheet has one row.
+    type: string
+  source:
+    description: The row of the datasets sheet that holds the sample. Not needed if there is one row.
+    type: string
+  exclude:
+    description: Leave the sample out.
+    enum: ["yes", "no", "true", "false", "y", "n", "x", "1", "0"]
+patternProperties:
+  "^covariate_":
+    description: A covariate to regress out, as a slope if its cells are numbers, else as categories.
+    type: string
+  "^factor_":
+    description: A covariate to regress out as categories, even if they are numbered.
+    type: string
