@@ -17,7 +17,7 @@ def check(study: Path) -> None:
     """Read the inputs of STUDY, and report problems, sizes, and the memory and disk needed."""
     notes = logging.StreamHandler(sys.stdout)
     notes.setFormatter(logging.Formatter("Note: %(message)s"))
-    logging.getLogger("cospex.profiles").addHandler(notes)
+    logging.getLogger("cospex").addHandler(notes)
     try:
         config = load_config(study)
         with chdir(study):
@@ -25,7 +25,7 @@ def check(study: Path) -> None:
     except InputError as problem:
         problems = [str(problem)]
     finally:
-        logging.getLogger("cospex.profiles").removeHandler(notes)
+        logging.getLogger("cospex").removeHandler(notes)
     for text in problems:
         click.echo(f"cospex: {text}", err=True)
     if problems:

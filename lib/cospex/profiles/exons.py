@@ -9,6 +9,7 @@ from cospex.config import Config
 from cospex.errors import InputError
 from cospex.profiles.catalogue import Catalogue, exon_id, place_codes
 from cospex.profiles.genes import Genes
+from cospex.profiles.pairing import check_order
 from cospex.profiles.presence import MIN_SAMPLES, spread
 from cospex.profiles.quantify import Values, paper_inclusion, ratio_inclusion
 from cospex.readers.ids import match_ids, primary
@@ -62,13 +63,16 @@ def exons_from_events(
         _check_build(events, catalogue, inclusion.source)
         events = _on_cassettes(events, catalogue)
     _check_hosts(events, genes, inclusion)
+    if inclusion.order_assumed:
+        rows = pd.Index(genes.table["key"]).get_indexer(events["host"])
+        check_order(inclusion, rows, genes.expression)
     hosted = (events["host"] != "").to_numpy()
     homeless = _unused(events["event"][~hosted], "its host gene is not known")
     events, values = _keyed(events[hosted]), inclusion.values.to_numpy()[hosted]
     # Of one exon's events, take the best measured, not each: they would form a false clique.
     ranked = events.assign(
         measured=np.isfinite(values).sum(axis=1),
-        reads=0 if inclusion.reads is None else inclusion.reads[hosted],
+        reads=0 if inclusion.reads is None else inclusion.reads.to_numpy()[hosted].sum(axis=1),
         spread=spread(values),
     ).sort_values(["measured", "reads", "spread", "event"], ascending=[False, False, False, True])
     spare = ranked["key"].duplicated().sort_index().to_numpy()
@@ -155,7 +159,7 @@ def _on_cassettes(events: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
 
 
 def _check_hosts(events: pd.DataFrame, genes: Genes, inclusion: Inclusion) -> None:
-    source, rows, columns = inclusion.source, *inclusion.values.shape
+    source, (rows, columns) = inclusion.source, inclusion.values.shape
     described = (events["gene"] != "") | (events["host"] != "")
     if described.mean() < 0.5:
         if columns > rows:
@@ -169,7 +173,7 @@ def _check_hosts(events: pd.DataFrame, genes: Genes, inclusion: Inclusion) -> No
         )
     found = events["host"][events["host"].isin(genes.table["key"])].nunique()
     if found < 0.5 * min(events["gene"][described].nunique(), len(genes.table)):
-        stranger = events["gene"][described & ~events["host"].isin(genes.table["key"])].iloc[0]
+        stranger = events["gene"][(described & ~events["host"].isin(genes.table["key"])).idxmax()]
         raise InputError(
             f"{source}: most hosts are not among the dataset's genes (`{stranger}` against "
             f"`{genes.table['id'].iloc[0]}`). Use one kind of gene id, or give an `annotation` "

@@ -7,6 +7,7 @@ import pandas as pd
 
 from cospex.config import Config
 from cospex.errors import InputError
+from cospex.profiles.genes import check_shape
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.pairing import pair_samples
 from cospex.profiles.profile import Measurements, make_profile
@@ -42,7 +43,9 @@ def study_from_frames(
             raise InputError(f"The dataset name `{name}` holds a comma. Rename it.")
         source = f"expression[{name!r}]"
         abundance, levels = Abundance(_checked(frame, source), source), None
-        if inclusion is not None:
+        if inclusion is None:
+            check_shape(abundance)
+        else:
             source = f"inclusion[{name!r}]"
             levels = inclusion_from_frame(_checked(inclusion[name], source), source)
             abundance, levels = pair_samples(abundance, levels)

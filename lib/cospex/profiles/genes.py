@@ -69,7 +69,6 @@ def genes_from_table(
     if abundance.level == "transcripts":
         raise InputError(f"{source} holds transcripts. Name it under `transcripts`.")
     values = _measured_rows(abundance.values)
-    _check_shape(values, source)
     scale = settle_scale(replace(abundance, values=values), scale, transcripts=False)
     if scale == "counts" and abundance.lengths is not None:
         values = values.div(abundance.lengths[values.index] / 1000, axis=0)
@@ -110,10 +109,12 @@ def _primary_rows(values: pd.DataFrame, add: bool) -> pd.DataFrame:
     return sum_rows(values.set_axis([primary(name) for name in values.index]))
 
 
-def _check_shape(values: pd.DataFrame, source: str) -> None:
-    rows, columns = values.shape
-    if columns > 3 * rows and not any(map(is_accession, values.index)):
-        raise transposed(source, f"it has {rows} rows and {columns} columns")
+def check_shape(abundance: Abundance) -> None:
+    """The only sign of a transposed table that no annotation or second table can expose."""
+    rows, columns = abundance.values.shape
+    if columns > 3 * rows and not any(map(is_accession, abundance.values.index)):
+        sign = f"it has {rows} rows and {columns} columns (if rightly, set `format` to matrix)"
+        raise transposed(abundance.source, sign)
 
 
 def _match_rate(

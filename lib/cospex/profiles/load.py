@@ -10,6 +10,7 @@ import pandas as pd
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.profiles.catalogue import Catalogue
+from cospex.profiles.genes import check_shape
 from cospex.profiles.pairing import pair_samples
 from cospex.profiles.profile import Measurements, Profile, make_profile
 from cospex.readers.abundance import read_abundance
@@ -24,9 +25,10 @@ def load_profile(
     named_exons: pd.DataFrame | None,
     with_exons: bool,
 ) -> Profile:
-    return make_profile(
-        read_measurements(entry, settings), settings, catalogue, named_exons, with_exons
-    )
+    data = read_measurements(entry, settings)
+    if not (catalogue or entry.inclusion or entry.format):
+        check_shape(data.abundance)
+    return make_profile(data, settings, catalogue, named_exons, with_exons)
 
 
 def read_measurements(entry: Entry, settings: Config) -> Measurements:

@@ -4,6 +4,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cospex.errors import InputError
 from cospex.readers.abundance import Abundance
 from cospex.readers.inclusion import Inclusion
@@ -11,6 +14,10 @@ from cospex.readers.matrix import transposed
 from cospex.readers.table import column_key
 
 log = logging.getLogger(__name__)
+
+_MIN_HOSTS = 100
+_CLEAR_LIKENESS = 0.3
+_CLEAR_GAIN = 0.1
 
 
 def pair_samples(
@@ -21,7 +28,8 @@ def pair_samples(
     `names` renames the inclusion's samples. rMATS's, which have none, follow the abundance's.
     """
     samples, values = abundance.values.columns.tolist(), inclusion.values
-    if not names and inclusion.format == "rmats":
+    assumed = not names and inclusion.format == "rmats"
+    if assumed:
         names = abundance.samples or samples
         log.warning("%s names no samples; taken to be %s.", inclusion.source, ", ".join(names))
     if names:
@@ -54,7 +62,42 @@ def pair_samples(
             inclusion.source,
             ", ".join(alone[:10]) + f" and {len(alone) - 10} more" * (len(alone) > 10),
         )
+    reads = inclusion.reads
+    if reads is not None:
+        reads = reads.set_axis(values.columns, axis=1)[shared]
     return (
         replace(abundance, values=abundance.values[shared]),
-        replace(inclusion, values=values[shared]),
+        replace(inclusion, values=values[shared], reads=reads, order_assumed=assumed),
     )
+
+
+def check_order(
+    inclusion: Inclusion, hosts: NDArray[np.intp], expression: NDArray[np.float64]
+) -> None:
+    """An event's reads rise and fall with its host, which shows whether samples are paired right.
+
+    `hosts` holds each event's row of the log `expression`, or -1.
+    """
+    assert inclusion.reads is not None
+    reads = inclusion.reads.to_numpy()
+    usable = (hosts >= 0) & np.isfinite(inclusion.values).all(axis=1).to_numpy()
+    usable &= np.isfinite(expression[hosts]).all(axis=1)
+    genes, first = np.unique(hosts[usable], return_index=True)
+    if len(genes) < _MIN_HOSTS:
+        return
+    likeness = _patterns(np.log2(reads[usable][first] + 1)).T @ _patterns(expression[genes])
+    best = likeness.max(axis=1).mean()
+    if best > _CLEAR_LIKENESS and best - likeness.diagonal().mean() > _CLEAR_GAIN:
+        closest = ",".join(inclusion.values.columns[likeness.argmax(axis=1)])
+        raise InputError(
+            f"{inclusion.source} names no samples, and by their read counts they are not in the "
+            f"order of the abundances (they look like {closest}). List them, those of --b1 first, "
+            "in the sheet's `inclusion_samples` column."
+        )
+
+
+def _patterns(logs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each sample's departure from the others, free of its depth, at unit length."""
+    centred = logs - logs.mean(axis=1, keepdims=True)
+    centred -= centred.mean(axis=0)
+    return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-9)

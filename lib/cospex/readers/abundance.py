@@ -207,7 +207,8 @@ def sum_rows(values: pd.DataFrame) -> pd.DataFrame:
 def _join(files: dict[str, Path], format: str) -> Abundance:
     """Align samples by id. A feature that a file does not list is 0 there."""
     first = None
-    columns, symbols = {}, {}
+    columns = {}
+    symbols: dict[str, str] = {}
     spelling: dict[str, str] = {}
     for name, path in files.items():
         part = _read_file(path, format, None)

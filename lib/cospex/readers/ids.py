@@ -37,7 +37,7 @@ def match_ids(
 
     def retry(ours: Sequence[str], theirs: Iterable[str]) -> None:
         places = _unambiguous(theirs)
-        for row in np.flatnonzero(found < 0):
+        for row in np.flatnonzero(found < 0).tolist():
             found[row] = places.get(ours[row], -1)
 
     if (found < 0).any():

@@ -1,13 +1,12 @@
 """Read inclusion levels from a plain table, SUPPA2, rMATS or vast-tools."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sized
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from cospex.errors import InputError
 from cospex.readers.matrix import read_matrix
@@ -28,15 +27,16 @@ _UNKNOWN: Event = ("", "", "", 0, 0, "")
 class Inclusion:
     """Events by samples, and each event's exon under `EVENT_COLUMNS`, "" or 0 where unknown.
 
-    Places are 1-based and inclusive. `reads` is each event's support, where the tool gives it.
+    Places are 1-based and inclusive. `reads` is each level's support, where the tool gives it.
+    `order_assumed` says that the samples were named by their position alone.
     """
 
     values: pd.DataFrame
     events: pd.DataFrame
     source: str
     format: str = "matrix"
-    reads: NDArray[np.float64] | None = None
-    samples: tuple[str, ...] = ()
+    reads: pd.DataFrame | None = None
+    order_assumed: bool = False
 
 
 def read_inclusion(
@@ -54,16 +54,14 @@ def read_inclusion(
             "`suppa.py psiPerEvent` makes from it."
         )
     matrix = read_matrix(table, wanted)
-    found = inclusion_from_frame(matrix.values, str(path), matrix.samples)
+    found = inclusion_from_frame(matrix.values, str(path))
     for key in ("gene", "gene_id"):
         if key in matrix.labels and found.format == "matrix":
             found.events["gene"] = matrix.labels[key]
     return found
 
 
-def inclusion_from_frame(
-    values: pd.DataFrame, source: str, samples: tuple[str, ...] = ()
-) -> Inclusion:
+def inclusion_from_frame(values: pd.DataFrame, source: str) -> Inclusion:
     """Levels whose ids are SUPPA's, `host:chrom:start-end`, or say nothing."""
     suppa = [bool(_SUPPA_EVENT.match(name)) for name in values.index]
     if any(suppa):
@@ -74,7 +72,7 @@ def inclusion_from_frame(
     events = _events([_from_id(name) for name in values.index], values.index)
     if values.min(axis=None) >= 0 and 50 < values.max(axis=None) <= 100:
         values = values / 100
-    return Inclusion(values, events, source, "suppa" if any(suppa) else "matrix", None, samples)
+    return Inclusion(values, events, source, "suppa" if any(suppa) else "matrix")
 
 
 def _from_id(name: str) -> Event:
@@ -90,8 +88,8 @@ def _events(rows: list[Event], index: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(rows, index=index, columns=list(EVENT_COLUMNS))
 
 
-def _require_events(values: pd.DataFrame, source: str) -> None:
-    if values.empty:
+def _require_events(events: Sized, source: str) -> None:
+    if not len(events):
         raise InputError(f"{source} has no skipped exons. Give the tool's table of SE events.")
 
 
@@ -130,12 +128,12 @@ def _read_rmats(table: Table, min_reads: int) -> Inclusion:
             )
         names.append(cells[0])
         events.append((cells[gene], cells[symbol], cells[chrom], *place, cells[strand]))
-    _require_events(pd.DataFrame(index=names, columns=[0]), str(table.path))
+    _require_events(names, str(table.path))
     levels, including, skipping = np.array(rows).transpose(1, 0, 2)
-    reads = np.nan_to_num(including + skipping)
-    values = pd.DataFrame(np.where(reads >= min_reads, levels, np.nan), index=names)
-    values.columns = pd.Index([str(number + 1) for number in values.columns])
-    return Inclusion(values, _events(events, values.index), str(table.path), "rmats", reads.sum(1))
+    samples = [str(number + 1) for number in range(levels.shape[1])]
+    reads = pd.DataFrame(np.nan_to_num(including + skipping), names, samples)
+    values = pd.DataFrame(np.where(reads >= min_reads, levels, np.nan), names, samples)
+    return Inclusion(values, _events(events, values.index), str(table.path), "rmats", reads)
 
 
 def _read_vast_tools(table: Table) -> Inclusion:

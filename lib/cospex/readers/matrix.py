@@ -1,5 +1,6 @@
 """Read a table of features by samples, and tell its samples from its annotation columns."""
 
+import logging
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,11 +13,13 @@ from cospex.readers.ids import is_accession
 from cospex.readers.numbers import MISSING, full_rows, is_number, read_numbers
 from cospex.readers.table import Table
 
+log = logging.getLogger(__name__)
+
 SYMBOL_KEYS = ("gene_name", "gene_symbol", "symbol", "gene_short_name", "hgnc_symbol", "name")
 _NOT_SAMPLES = re.compile(
     r"(gene|transcript|tx|exon|entrez|entrezgene|entrez_gene|ncbi_gene|ensembl_gene|hgnc)_?ids?"
     r"|((gene|transcript|exon|effective|eff)_?)?(length|start|end|width)|(start|end)_position"
-    r"|chr|chrom|chromosome|chromosome_name|seqnames?|strand|entrez|gc|gc_content"
+    r"|chr|chrom|chromosome|chromosome_name|seqnames?|strand|entrez|gc_content"
     r"|gene|description|notes?|comments?|total|sum|mean|average|basemean|" + "|".join(SYMBOL_KEYS)
 )
 _SAMPLED_ROWS = 200
@@ -47,6 +50,8 @@ def read_matrix(table: Table, wanted: Collection[str] | None = None) -> Matrix:
     samples = sorted(set(others) - set(labels))
     names = [table.header[column] for column in samples]
     _check_names(table, names, table.header[ids])
+    if numeric := [table.header[c] for c in labels if filled[c] and not _is_text(filled[c])]:
+        log.warning("%s: not taken as samples: %s.", table.path, ", ".join(dict.fromkeys(numeric)))
     chosen = [c for c in samples if wanted is None or table.header[c] in wanted]
     values, text = read_numbers(table, ids, chosen, labels)
     return Matrix(values, text.loc[:, ~text.columns.duplicated()], tuple(names))

@@ -60,6 +60,11 @@ def read_numbers(
 
 def parse_number(cell: str, mark: str = ".") -> float:
     """One cell, whose decimal mark is `mark`. Raises ValueError for text."""
+    if mark == ".":
+        try:
+            return float(cell)
+        except ValueError:
+            pass
     cell = cell.strip().replace("−", "-")
     if cell.lower() in MISSING:
         return math.nan

@@ -67,7 +67,7 @@ def _outputs(folders: list[Path], role: str, format: str, place: Path) -> list[P
             if not name.startswith(".")
         }
     )
-    found = {}
+    found: dict[str, list[Path]] = {}
     for tool, patterns in _NAMES.get(role, {}).items():
         for pattern in patterns:
             hits = [file for file in files if file.match(pattern) or file.match(f"{pattern}.gz")]

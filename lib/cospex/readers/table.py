@@ -145,7 +145,7 @@ def _delimiter(path: Path) -> str:
 
     def support(mark: str) -> int:
         counts = Counter(line.count(mark) for line in lines if mark in line)
-        return max(counts.values(), default=0)
+        return counts.total() + max(counts.values(), default=0)
 
     # Decimal commas and SUPPA's semicolons are in the rows only, a separator in the header too.
     best = max(";,|", key=support)
@@ -159,7 +159,7 @@ def _extent(cells: list[str]) -> int:
 def _header_place(head: list[list[str]], expected: Collection[str]) -> int:
     if _GCT_VERSION.fullmatch(head[0][0]) and len(head) > 2:
         return 2
-    known = [len({column_key(cell) for cell in cells} & set(expected)) for cells in head]
+    known = [len(set(expected) & set(map(column_key, cells))) if expected else 0 for cells in head]
     plain = [place for place, cells in enumerate(head) if not cells[0].startswith("#")]
     for candidates in (plain, range(len(head))):
         if any(known[place] for place in candidates):
@@ -174,4 +174,5 @@ def _header_place(head: list[list[str]], expected: Collection[str]) -> int:
 
 
 def _lacks_first_name(header: list[str], body: list[list[str]]) -> bool:
-    return bool(header[0]) and max(map(_extent, body)) == _extent(header) + 1
+    longer = sum(len(cells) > _extent(header) for cells in body)
+    return bool(header[0]) and max(map(_extent, body)) > _extent(header) and 2 * longer > len(body)

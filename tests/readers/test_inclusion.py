@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+
+from cospex.errors import InputError
+from cospex.readers.exon_table import read_exon_table
+from cospex.readers.inclusion import read_inclusion
+
+RMATS = (
+    "ID\tGeneID\tgeneSymbol\tchr\tstrand\texonStart_0base\texonEnd\tIJC_SAMPLE_1\tSJC_SAMPLE_1"
+    "\tIJC_SAMPLE_2\tSJC_SAMPLE_2\tIncLevel1\tIncLevel2\n"
+    '7\t"g"\t"A"\tchr1\t-\t99\t200\t30,4\t10,5\t0\t0\t0.6,0.286\tNA\n'
+)
+
+
+def read(tmp_path, text):
+    (tmp_path / "levels.txt").write_text(text)
+    return read_inclusion(tmp_path / "levels.txt", min_reads=10)
+
+
+def test_rmats_levels_with_few_reads_are_missing(tmp_path):
+    found = read(tmp_path, RMATS)
+    np.testing.assert_array_equal(found.values, [[0.6, np.nan, np.nan]])
+    assert found.events.iloc[0].tolist() == ["g", "A", "chr1", 100, 200, "-"]
+
+
+def test_rmats_with_one_group(tmp_path):
+    found = read(tmp_path, RMATS.replace("\t0\t0\t", "\t\t\t").replace("NA\n", "\n"))
+    np.testing.assert_array_equal(found.values, [[0.6, np.nan]])
+
+
+@pytest.mark.parametrize(
+    "old, new, message",
+    [("30,4", "304", "differ in length"), ("exonStart", "riExonStart", "skipped exons")],
+)
+def test_other_rmats_tables_are_refused(tmp_path, old, new, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, RMATS.replace(old, new))
+
+
+def test_vast_tools_keeps_covered_exons(tmp_path):
+    found = read(
+        tmp_path,
+        "GENE\tEVENT\tCOORD\tLENGTH\tFullCO\tCOMPLEX\ta\ta-Q\tb\tb-Q\n"
+        "A\tEX1\tchr1:100-200\t101\tchr1:300,100-200,50\tC1\t25.00\tVLOW,N\t90.00\tN,OK\n"
+        "A\tINT1\tchr1:201-299\t99\tchr1:300-400=100-200:-\tIR-S\t5.00\tOK,OK\t5.00\tOK,OK\n",
+    )
+    np.testing.assert_array_equal(found.values, [[0.25, np.nan]])
+    assert found.events.iloc[0].tolist() == ["A", "A", "chr1", 100, 200, "-"]
+
+
+@pytest.mark.parametrize("mark", ["\t", ","])
+def test_suppa_keeps_skipped_exons(tmp_path, mark):
+    text = "a b\ng;SE:1:50-100:200-300:+ 0.5 nan\ng;A3:1:50-100:50-120:+ 0.1 0.2\n"
+    found = read(tmp_path, text.replace(" ", mark))
+    np.testing.assert_array_equal(found.values[["a", "b"]], [[0.5, np.nan]])
+    assert found.events.iloc[0].tolist() == ["g", "", "1", 100, 200, "+"]
+
+
+@pytest.mark.parametrize(
+    "cells, expected",
+    [("20\t95", [0.2, 0.95]), ("20%\t9%", [0.2, 0.09]), ("-1\t2", [-1, 2]), ("3\t7", [3, 7])],
+)
+def test_percentages_are_shares_and_other_scales_stay(tmp_path, cells, expected):
+    assert read(tmp_path, f"exon\ta\tb\ne1\t{cells}\n").values.loc["e1"].tolist() == expected
+
+
+def test_exon_table(tmp_path):
+    path = tmp_path / "exons.csv"
+    path.write_text("Exon ID;Gene;Chr;Start;End;Strand\ne1; g1;1;100;200;-1\ne2;g1;;;;\n")
+    assert read_exon_table(path).reset_index().to_numpy().tolist() == [
+        ["e1", "g1", "1", 100, 200, "-"],
+        ["e2", "g1", "", 0, 0, ""],
+    ]
+    path.write_text("exon,gene\ne1,g1\ne1,g2\n")
+    with pytest.raises(InputError, match="line 3: duplicate id `e1`"):
+        read_exon_table(path)
