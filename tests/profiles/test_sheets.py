@@ -71,6 +71,8 @@ def test_problems_of_the_datasets_sheet(text, message):
         ("sample,dataset\ns1,z", "line 2: `z` is no row of the datasets sheet"),
         ("sample,dataset,source\ns1,p,x\ns1,q,x", "line 3: duplicate sample `s1`"),
         ("sample,dataset,source\ns1,p,x\ns2,p,y", "draws on two rows"),
+        ("sample,dataset,source\ns1,liver,x\ns2,Liver,x", "differ in case only"),
+        ("sample;dataset;covariate_cells\ns1;x;1,200\ns2;x;900", "thousands"),
         ("sample,dataset,exclude\ns1,x,perhaps", "`perhaps` is no `exclude`"),
         ("sample,dataset,covariate_age\ns1,x,30\ns2,x,", "line 3: `covariate_age` is empty"),
         ("sample,dataset,covariate_age\ns1,x,30\ns2,x,4O", "line 3: `4O`.*not a number"),

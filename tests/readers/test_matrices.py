@@ -27,6 +27,8 @@ SPELLINGS = {
     "nan": CLEAN.replace("NA", "nan"),
     "empty cell": CLEAN.replace("NA", ""),
     "row numbers": ",id,a,b,c\n0,g1,1.5,1200.25,0\n1,g2,,3,4.125\n",
+    "ids last": "a,b,c,gene\n1.5,1200.25,0,g1\nNA,3,4.125,g2\n",
+    "genes before transcripts": "gene_id,tx,a,b,c\nG,g1,1.5,1200.25,0\nG,g2,NA,3,4.125\n",
     "annotation columns": (
         "id\tgene_name\tLength\ta\tb\tc\tbiotype\n"
         "g1\tX\t900\t1.5\t1200.25\t0\tcoding\ng2\t\t80\tNA\t3\t4.125\tlnc\n"
@@ -92,6 +94,13 @@ def test_damage_is_named(tmp_path, text, message):
     (tmp_path / "table.tsv").write_text(text)
     with pytest.raises(InputError, match=f"table.tsv.*{message}"):
         read_abundance([tmp_path / "table.tsv"])
+
+
+def test_entrez_ids_are_no_sample(tmp_path):
+    (tmp_path / "t.csv").write_text("GeneID,symbol,a\n1,A1BG,5\n2,A2M,6\n")
+    found = read_abundance([tmp_path / "t.csv"])
+    assert found.values.to_dict() == {"a": {"1": 5, "2": 6}}
+    assert found.symbols == {"1": "A1BG", "2": "A2M"}
 
 
 def test_only_wanted_samples_are_read(tmp_path):

@@ -1,5 +1,6 @@
 """Read the table that names each exon's host, and perhaps its place."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,9 @@ _ALIASES = {
     "chr": "chrom",
     "chromosome": "chrom",
 }
+
+# Thousands separators, and the decimals that a spreadsheet adds.
+_NOT_DIGITS = re.compile(r"[,.\s](?=\d{3}\b)|[.,]00?$")
 
 
 def read_exon_table(path: str | Path) -> pd.DataFrame:
@@ -31,6 +35,8 @@ def read_exon_table(path: str | Path) -> pd.DataFrame:
         columns=["exon", "gene", "chrom", "start", "end", "strand"], fill_value=""
     )
     cells = cells.drop_duplicates()
+    if cells.empty:
+        raise InputError(f"{path} has a header and no rows. Add a row for each exon.")
 
     def refuse(bad: pd.Series, column: str, problem: str) -> None:
         if bad.any():
@@ -42,9 +48,7 @@ def read_exon_table(path: str | Path) -> pd.DataFrame:
     )
     refuse(cells["exon"].duplicated(), "exon", "duplicate id `{}`. Give each exon one row")
     for column in ("start", "end"):
-        digits = (
-            cells[column].replace(["", "NA"], "0").str.replace(r"\.0+$|,(?=\d{3})", "", regex=True)
-        )
+        digits = cells[column].replace(["", "NA"], "0").str.replace(_NOT_DIGITS, "", regex=True)
         refuse(~digits.str.isdecimal(), column, "`{}` is no position. Write a whole number")
         cells[column] = digits.astype(int)
     refuse(

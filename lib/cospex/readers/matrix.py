@@ -16,6 +16,18 @@ from cospex.readers.table import Table
 log = logging.getLogger(__name__)
 
 SYMBOL_KEYS = ("gene_name", "gene_symbol", "symbol", "gene_short_name", "hgnc_symbol", "name")
+# The finest feature first: a table of transcripts or exons often names their genes too.
+_ID_KEYS = (
+    "exon",
+    "exon_id",
+    "event_id",
+    "tx",
+    "transcript",
+    "transcript_id",
+    "gene_id",
+    "gene",
+    "id",
+)
 _NOT_SAMPLES = re.compile(
     r"(gene|transcript|tx|exon|entrez|entrezgene|entrez_gene|ncbi_gene|ensembl_gene|hgnc)_?ids?"
     r"|((gene|transcript|exon|effective|eff)_?)?(length|start|end|width)|(start|end)_position"
@@ -45,7 +57,7 @@ def read_matrix(table: Table, wanted: Collection[str] | None = None) -> Matrix:
     ]
     ids = _id_column(table, filled)
     keys = table.keys
-    others = [c for c in range(ids + 1, len(keys)) if table.header[c] or filled[c]]
+    others = [c for c, key in enumerate(keys) if c != ids and (key or (c > ids and filled[c]))]
     labels = [c for c in others if _NOT_SAMPLES.fullmatch(keys[c]) or _is_text(filled[c])]
     samples = sorted(set(others) - set(labels))
     names = [table.header[column] for column in samples]
@@ -63,11 +75,17 @@ def _is_text(cells: list[str]) -> bool:
 
 
 def _id_column(table: Table, filled: list[list[str]]) -> int:
-    """The first column, unless it is empty or holds the row numbers that pandas and R add."""
-    if table.header[0] or len(filled) < 2:
-        return 0
-    numbered = all(cell.isdecimal() for cell in filled[0]) and filled[0][:1] in (["0"], ["1"])
-    return int(not filled[0] or (numbered and _is_text(filled[1])))
+    """The first column, unless it is empty, or holds row numbers, a sample or repeated names."""
+    first, keys = filled[0], table.keys
+    texts = [column for column, cells in enumerate(filled) if _is_text(cells)]
+    named = [keys.index(key) for key in _ID_KEYS if key in keys]
+    if 0 in texts:
+        return named[0] if named and 5 * len(set(first)) < 4 * len(first) else 0
+    if keys[0]:
+        holds_ids = keys[0].endswith("id") or bool(_NOT_SAMPLES.fullmatch(keys[0]))
+    else:
+        holds_ids = first[:1] not in ([], ["0"], ["1"])
+    return 0 if holds_ids else next(iter([c for c in named if c in texts] + texts), 0)
 
 
 def _check_names(table: Table, names: list[str], corner: str) -> None:

@@ -1,6 +1,7 @@
 """Apply the samples sheet: split tables into datasets, leave samples out, attach covariates."""
 
 import math
+import re
 from dataclasses import replace
 
 from cospex.readers.datasets_sheet import Entry, check_name
@@ -16,6 +17,7 @@ def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
     sources = {entry.name: entry for entry in entries}
     parts: dict[str, tuple[str, list[int]]] = {}
     excluded: dict[str, list[str]] = {name: [] for name in sources}
+    spellings: dict[str, str] = {}
     seen: dict[tuple[str, str], int] = {}
     for line, row in sheet.rows.items():
         if "sample" not in row:
@@ -31,6 +33,9 @@ def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
             continue
         name = row.get("dataset", source)
         check_name(sheet, line, name)
+        other = spellings.setdefault(name.casefold(), name)
+        if other != name and name not in sources:
+            raise sheet.problem(line, f"`{name}` and `{other}` differ in case only. Use one")
         owner, lines = parts.setdefault(name, (source, []))
         if owner != source or (name in sources and name != source):
             raise sheet.problem(
@@ -67,8 +72,8 @@ def _source(sheet: Sheet, line: int, sources: dict[str, Entry]) -> str:
         return next(iter(sources))
     raise sheet.problem(
         line,
-        f"`{name}` is no row of the datasets sheet. Name one under `dataset`, or, to split one "
-        "into new datasets, under `source`",
+        f"{f'`{name}` is' if name else 'the sample has'} no row of the datasets sheet. Name one "
+        "under `dataset`, or, to split one into new datasets, under `source`",
     )
 
 
@@ -83,12 +88,22 @@ def _covariates(sheet: Sheet, lines: list[int]) -> dict[str, dict[str, float | s
         numeric = column.startswith("covariate_") and any(
             map(is_number, filter(None, cells.values()))
         )
-        mark = "," if any("," in cell for cell in cells.values()) else "."
+        mark = _decimal_mark(sheet, column, cells) if numeric else ""
         covariates[column] = {
-            sheet.rows[line]["sample"]: _value(sheet, line, column, mark if numeric else "")
-            for line in lines
+            sheet.rows[line]["sample"]: _value(sheet, line, column, mark) for line in lines
         }
     return covariates
+
+
+def _decimal_mark(sheet: Sheet, column: str, cells: dict[int, str]) -> str:
+    commas = {line: cell for line, cell in cells.items() if "," in cell}
+    if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in commas.values()):
+        raise sheet.problem(
+            min(commas),
+            f"`{commas[min(commas)]}` in `{column}` may hold a decimal comma or a thousands "
+            "separator. Write it with a decimal point, or without the comma",
+        )
+    return "," if commas else "."
 
 
 def _value(sheet: Sheet, line: int, column: str, mark: str) -> float | str:
