@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from profiles import written
 from profiles.written import LOSSLESS, ROUNDED, assert_same, gff3, gtf, index, sheet
@@ -38,8 +39,12 @@ def test_lossless_formats_mixed_give_the_same_families(expected):
 
 
 @pytest.mark.parametrize("format", ROUNDED)
-def test_a_rounding_format_gives_nearly_the_same_cores(format, expected):
-    assert_alike(cores(index(sheet(ROUNDED[format]), annotation=gtf()).study), expected)
+def test_a_rounding_format_gives_nearly_the_same_cores(format, reference, expected):
+    study = index(sheet(ROUNDED[format]), annotation=gtf()).study
+    for found, exact in zip(study.datasets, reference.datasets, strict=True):
+        np.testing.assert_allclose(found.expression, exact.expression, atol=0.005)
+        np.testing.assert_allclose(found.inclusion, exact.inclusion, atol=0.0005)
+    assert_alike(cores(study), expected)
 
 
 def test_gff3_gives_the_study_of_the_gtf(reference):

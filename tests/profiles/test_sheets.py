@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 
 def entries(text, samples=None):
-    for name in ("a.tsv", "b.tsv", "c.tsv"):
+    for name in ("a.tsv", "b.tsv", "c.tsv", "{x}.tsv"):
         Path(name).touch()
     Path("sheet.txt").write_bytes(text.encode())
     config = {"datasets": "sheet.txt"}
@@ -52,6 +52,7 @@ def test_one_format_column_serves_both_tables():
         ("dataset,expression\nx,a.tsv\nx,b.tsv", "line 3: duplicate dataset `x`"),
         ("dataset,expression\nx,a.tsv\ny,./a.tsv", "a.tsv is listed twice"),
         ("dataset;expression\nx,y;a.tsv", "`x,y` holds a comma"),
+        ("dataset,expression\nx,{x}.tsv", "braces"),
         ("dataset,expression\n,a.tsv", "line 2: the dataset has no name"),
         ("dataset,expression\nx,", "line 2: fill in either"),
         ("dataset,expression,inclusoin\nx,a.tsv,b.tsv", "Did you mean `inclusion`"),

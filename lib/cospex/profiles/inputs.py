@@ -55,6 +55,11 @@ def survey_inputs(config: Config) -> Inputs:
     exons = _path(config, "exons") if any(entry.inclusion for entry in entries) else ""
     if not config["example"]:
         problems += [missing_file(f) for f in (annotation, exons) if f and not Path(f).is_file()]
+    problems += [
+        InputError(f"{file}: Snakemake takes braces in a path for a wildcard. Rename the file.")
+        for file in (annotation, exons, *(file for entry in entries for file in entry.files))
+        if "{" in file or "}" in file
+    ]
     layers = ("genes", "exons") if coupled else ("genes",)
     return Inputs(entries, layers, annotation, exons, list(sheets.values()), problems)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from pathlib import Path
+from sys import intern
 from typing import Any, TypeVar
 
 import numpy as np
@@ -42,7 +43,8 @@ def load_record(kind: type[Record], path: str | Path) -> Record:
             name, _, column = key.partition("/")
             value = stored[key]
             if f"words:{key}" in stored:
-                words = stored[f"words:{key}"].tobytes().decode().split("\0")
+                # Interned, since the index holds the same ids of hundreds of datasets.
+                words = list(map(intern, stored[f"words:{key}"].tobytes().decode().split("\0")))
                 value = pd.Series(np.array(words, dtype=object)[value], dtype=str)
             if column:
                 frames.setdefault(name, {})[column] = value

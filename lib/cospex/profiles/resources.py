@@ -28,7 +28,7 @@ def dataset_memory(entry: Entry, annotation: str) -> int:
 
 
 def index_memory(profiles: Iterable[str], annotation: str) -> int:
-    return int(_BASE_MB + 8 * sum(map(_text_mb, profiles)) + _annotation_mb(annotation))
+    return int(_BASE_MB + 4 * sum(map(_text_mb, profiles)) + _annotation_mb(annotation))
 
 
 def runtime(files: Iterable[str]) -> int:
