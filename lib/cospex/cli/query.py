@@ -1,0 +1,108 @@
+"""`cospex query`: the module around given genes or exons."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cospex.config import load_config
+from cospex.errors import InputError
+from cospex.paths import CONFIG_FILE
+
+if TYPE_CHECKING:
+    from cospex.query.answer import Answer
+
+_SHOWN = 15
+
+
+@click.command()
+@click.argument("arguments", nargs=-1, required=True, metavar="STUDY NODE...")
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="Folder of the tables.")
+@click.option(
+    "--networks",
+    "edge_lists",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="An edge list, or a folder of them, in place of STUDY. May be repeated.",
+)
+@click.option("--absolute", is_flag=True, help="Count an edge list's negative weights by size.")
+@click.option("--plain/--grown", default=None, help="Run the published chain and nothing more.")
+@click.option("--alpha", type=float, help="The prior's share in the chain, above 0 and up to 1.")
+@click.option("--power", type=float, help="The power that sharpens the weights.")
+@click.option("--max-size", type=int, help="The most nodes in a module.")
+@click.option("--shuffles", type=int, help="The number of shuffles behind the p-value.")
+@click.option("--seed", type=click.IntRange(min=0), help="The seed of the shuffles.")
+def query(
+    arguments: tuple[str, ...],
+    out: Path,
+    edge_lists: tuple[Path, ...],
+    absolute: bool,
+    **options: Any,
+) -> None:
+    """Find the module around NODEs, genes or exons by id or symbol, in the networks of STUDY.
+
+    Options that are not given come from the study's config.
+    """
+    chosen = {key: value for key, value in options.items() if value is not None}
+    try:
+        answer = _answer(arguments, edge_lists, absolute, chosen, out)
+    except InputError as error:
+        raise SystemExit(f"cospex: {error}") from error
+    _show(answer)
+    click.echo(f"Tables:   {out}")
+
+
+def _answer(
+    arguments: tuple[str, ...],
+    edge_lists: tuple[Path, ...],
+    absolute: bool,
+    chosen: dict[str, Any],
+    out: Path,
+) -> "Answer":
+    # Imported here, so that `cospex --help` does not wait for numba.
+    from cospex.query.answer import run_query, write_answer
+    from cospex.query.edge_lists import open_edge_lists
+    from cospex.query.networks import open_study
+
+    if edge_lists:
+        if files := [name for name in arguments if Path(name).is_file()]:
+            raise InputError(
+                f"{files[0]} is a file, not a node. Put --networks before each edge list, "
+                "or give their folder."
+            )
+        answer = run_query(open_edge_lists(edge_lists, absolute), arguments, **chosen)
+    else:
+        study, *nodes = arguments
+        if not (Path(study) / CONFIG_FILE).is_file():
+            raise InputError(
+                f"{study} is no study: it has no {CONFIG_FILE}. Name the study folder first, "
+                "or give edge lists with --networks."
+            )
+        if absolute:
+            raise InputError("--absolute is for edge lists. A study has network.gene_weights.")
+        config = load_config(study)
+        settings = config["query"] | {"seed": config["seed"]} | chosen
+        answer = run_query(open_study(study), nodes, **settings)
+    write_answer(answer, out)
+    return answer
+
+
+def _show(answer: "Answer") -> None:
+    summary = answer.summary.iloc[0]
+    click.echo(summary["verdict"])
+    members = answer.members
+    if summary["has_module"]:
+        members = members[members["in_module"]]
+    named = (members["symbol"] != "") & (summary["layer"] != "exons")
+    lines = {
+        "Members:" if summary["has_module"] else "Nearest:": members["symbol"].where(
+            named, members["id"]
+        ),
+        "Datasets:": answer.contributions["dataset"][answer.contributions["active"]],
+        "Coupled:": answer.other_layer["id"][answer.other_layer["coupled"].astype(bool)],
+        "Families:": answer.overlaps["family"],
+    }
+    for label, names in lines.items():
+        if len(names):
+            more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
+            click.echo(f"{label:<9} {', '.join(names.iloc[:_SHOWN])}{more}")

@@ -1,0 +1,70 @@
+"""How well each dataset's edges agree with those of all the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cospex.networks.stack import Stack, matrix
+from cospex.networks.weights import FULL_WEIGHT
+
+_PANEL = 2000
+# Most edges are noise, and the heavy ones are those that recur.
+_POWER = 4
+_LEAST_NODES = 5
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """`z` is the correlation in standard deviations of what shuffled labels would give.
+
+    Both are NaN for a dataset that shares too few edges with the others.
+    """
+
+    correlation: NDArray[np.float64]
+    z: NDArray[np.float64]
+
+
+def common_nodes(stack: Stack, count: int, seed: int) -> NDArray[np.int64]:
+    """Nodes of different groups, drawn from those that the most datasets have."""
+    drawn = np.random.default_rng(seed).permutation(stack.n_nodes)
+    ranked = drawn[np.argsort(-(stack.rows >= 0).sum(axis=0)[drawn], kind="stable")]
+    first_of_group = np.sort(np.unique(stack.groups[ranked], return_index=True)[1])
+    return np.sort(ranked[first_of_group[:count]])
+
+
+def edge_agreement(stack: Stack, seed: int) -> Agreement:
+    """Correlate each network with the sum of the others, in two passes over a panel of nodes."""
+    panel = common_nodes(stack, _PANEL, seed)
+    present = [np.flatnonzero(rows[panel] >= 0) for rows in stack.rows]
+    compared = [k for k, places in enumerate(present) if len(places) >= _LEAST_NODES]
+    total = np.zeros((len(panel), len(panel)), np.float32)
+    for k in compared:
+        total[np.ix_(present[k], present[k])] += _pattern(stack, k, panel[present[k]])
+    correlation, z = np.full((2, stack.n_datasets), np.nan)
+    for k in compared:
+        own, size = _pattern(stack, k, panel[present[k]]), len(present[k])
+        others = _centred(total[present[k]][:, present[k]] - own)
+        if own.any() and others.any():
+            correlation[k] = (own * others).sum() / np.sqrt((others**2).sum())
+            # The variance of this correlation over all relabellings is 2 / (n (n - 3)).
+            z[k] = correlation[k] * np.sqrt(size * (size - 3) / 2)
+    return Agreement(correlation, z)
+
+
+def _pattern(stack: Stack, dataset: int, nodes: NDArray) -> NDArray[np.float32]:
+    """The sharpened weights among `nodes`, centred and of length 1."""
+    rows = stack.rows[dataset, nodes]
+    sharpened = np.linspace(0, 1, FULL_WEIGHT + 1, dtype=np.float32) ** _POWER
+    edges = _centred(sharpened[matrix(stack, dataset)[rows].take(rows, axis=1)])
+    return edges / (np.sqrt((edges**2).sum()) or 1)
+
+
+def _centred(edges: NDArray[np.float32]) -> NDArray[np.float32]:
+    """In place, make every row sum to 0 off the diagonal: shared hubs are no shared edges."""
+    size, degrees = len(edges), edges.sum(axis=1)
+    effects = (degrees - degrees.sum() / (2 * (size - 1))) / (size - 2)
+    edges -= effects
+    edges -= effects[:, np.newaxis]
+    np.fill_diagonal(edges, 0)
+    return edges

@@ -1,0 +1,190 @@
+"""A query by name, and its answer as tables."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cospex.config import complete
+from cospex.errors import InputError
+from cospex.files import split_list, write_result
+from cospex.query.names import find_nodes
+from cospex.query.networks import Layer, Networks
+from cospex.query.other_layer import find_partners
+from cospex.query.search import Finding, Search, find_module, plain_chain
+
+_OTHER_COLUMNS = ["layer", "id", "symbol", "host", "heaviness", "coupled"]
+_OVERLAP_COLUMNS = ["family", "q_value", "n_shared", "jaccard", "shared"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A data frame for each file of the same name in a query's folder."""
+
+    summary: pd.DataFrame
+    members: pd.DataFrame
+    contributions: pd.DataFrame
+    other_layer: pd.DataFrame
+    overlaps: pd.DataFrame
+
+
+def run_query(
+    networks: Networks,
+    nodes: str | Iterable[str],
+    *,
+    name: str = "",
+    seed: int = 1,
+    **settings: Any,
+) -> Answer:
+    """The module around `nodes`, given by id or symbol, and each dataset's contribution to it.
+
+    `settings` are the keys of the config's `query` section, such as `alpha` and `plain`.
+    """
+    search = search_settings(settings)
+    names = [nodes] if isinstance(nodes, str) else list(map(str, nodes))
+    layer_name, given = find_nodes(networks, names)
+    layer = networks.layers[layer_name]
+    if search.plain:
+        found = plain_chain(layer.stack, given, search)
+    elif len(networks.datasets) < 2:
+        raise InputError(
+            "A module must recur, and there is one network only. Give more, or use --plain."
+        )
+    else:
+        found = find_module(layer.stack, given, layer.background, layer.strata, search, seed)
+    if not found.stationary.converged:
+        raise InputError(
+            f"The chain did not converge in {search.max_iterations} iterations. "
+            "Raise query.max_iterations, or set alpha above 2/3, where it must converge."
+        )
+    members = _members(layer, given, found)
+    contributions = _contributions(networks, found)
+    other_layer, coupling = _other_layer(networks, layer_name, found, search, seed)
+    ids = members["id"][members["in_module"]].tolist()
+    summary = {
+        "query": name or " ".join(names),
+        "layer": layer_name,
+        "given": ",".join(layer.nodes["id"].iloc[given]),
+        "mode": "plain" if search.plain else "grown",
+        "has_module": found.active.any(),
+        "p_value": found.p_value,
+        "verdict": _verdict(members, found, search),
+        "n_members": len(ids),
+        "n_datasets": found.active.sum(),
+        "heaviness": contributions["heaviness"][contributions["active"]].mean(),
+        "members": ",".join(ids),
+        "datasets": ",".join(contributions["dataset"][contributions["active"]]),
+        "n_coupled": other_layer["coupled"].sum(),
+        "coupling_p_value": coupling,
+    }
+    overlaps = _overlaps(networks.families, layer_name, ids)
+    return Answer(pd.DataFrame([summary]), members, contributions, other_layer, overlaps)
+
+
+def search_settings(settings: Mapping[str, Any]) -> Search:
+    """Check settings against the schema, and add the defaults."""
+    search = Search(**complete({"datasets": "", "query": settings}, "the settings")["query"])
+    if not search.plain and 1 / (search.shuffles + 1) > search.max_p:
+        raise InputError(
+            f"With {search.shuffles} shuffles no p-value can reach {search.max_p}. "
+            "Raise query.shuffles or query.max_p."
+        )
+    return search
+
+
+def write_answer(answer: Answer, folder: str | Path) -> None:
+    """Write the tables. An earlier answer is replaced, and no other file."""
+    tables = {Path(folder) / f"{f.name}.tsv": getattr(answer, f.name) for f in fields(answer)}
+    try:
+        for path, table in tables.items():
+            header = "\t".join(table.columns).encode()
+            if path.exists() and not path.read_bytes().startswith(header + b"\n"):
+                raise InputError(f"{path} exists and is no query's table. Choose another folder.")
+        for path, table in tables.items():
+            write_result(table, path)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error}. Choose another folder.") from error
+
+
+def _members(layer: Layer, given: np.ndarray, found: Finding) -> pd.DataFrame:
+    table = layer.nodes[["id", "symbol"]].assign(
+        score=found.stationary.scores,
+        in_module=layer.nodes.index.isin(found.members),
+        given=layer.nodes.index.isin(given),
+        fit=found.fit,
+    )
+    return table.sort_values(["in_module", "score", "fit"], ascending=False, ignore_index=True)
+
+
+def _contributions(networks: Networks, found: Finding) -> pd.DataFrame:
+    table = pd.DataFrame(
+        {
+            "dataset": networks.datasets,
+            "contribution": found.stationary.contributions,
+            "heaviness": found.heaviness,
+            "active": found.active,
+        }
+    )
+    return table.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
+
+
+def _other_layer(
+    networks: Networks, layer_name: str, found: Finding, search: Search, seed: int
+) -> tuple[pd.DataFrame, float]:
+    """The table, and the p-value of its coupled nodes."""
+    if len(networks.layers) < 2 or not found.active.any():
+        return pd.DataFrame(columns=_OTHER_COLUMNS), np.nan
+    other_name = "exons" if layer_name == "genes" else "genes"
+    other = networks.layers[other_name]
+    partners = find_partners(
+        other.stack,
+        other.background,
+        np.unique(networks.layers[layer_name].stack.groups[found.members]),
+        np.flatnonzero(found.active),
+        networks.host_strata,
+        search.shuffles,
+        seed,
+    )
+    table = other.nodes.iloc[partners.nodes].assign(
+        layer=other_name,
+        heaviness=partners.heaviness,
+        coupled=partners.tight & (partners.p_value <= search.max_p),
+    )
+    table = table.sort_values("heaviness", ascending=False, kind="stable", ignore_index=True)
+    return table[_OTHER_COLUMNS], partners.p_value
+
+
+def _overlaps(families: pd.DataFrame | None, layer_name: str, ids: list[str]) -> pd.DataFrame:
+    rows = []
+    for family in () if families is None else families.to_dict("records"):
+        core = set(split_list(family[layer_name]))
+        if shared := [name for name in ids if name in core]:
+            jaccard = len(shared) / len(core.union(ids))
+            rows.append(
+                (family["family"], family["q_value"], len(shared), jaccard, ",".join(shared))
+            )
+    table = pd.DataFrame(rows, columns=_OVERLAP_COLUMNS)
+    return table.sort_values("jaccard", ascending=False, kind="stable", ignore_index=True)
+
+
+def _verdict(members: pd.DataFrame, found: Finding, search: Search) -> str:
+    if search.plain:
+        return "The plain chain ranks the nodes, and neither cuts nor tests a module."
+    chance = f"p = {found.p_value:.2g}"
+    if found.p_value > search.max_p:
+        return f"No module: the neighbours recur no more than with shuffled labels ({chance})."
+    if not found.active.any():
+        return f"No module: neighbours recur ({chance}), but form no module that the query fits."
+    verdict = (
+        f"A module of {len(found.members)} nodes, active in {found.active.sum()} of "
+        f"{len(found.active)} datasets ({chance})."
+    )
+    strays = members[members["given"] & ~members["in_module"]]
+    if len(found.members) + len(strays) >= search.max_size:
+        verdict += " It was cut at max_size."
+    if len(strays):
+        verdict += f" Given, but not part of it: {', '.join(strays['id'])}."
+    return verdict

@@ -1,0 +1,84 @@
+"""Which datasets can be trusted: a table with a row for each."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.profiles.eigengene import standard_rows
+from cospex.profiles.study import Dataset
+from cospex.query.agreement import common_nodes, edge_agreement
+from cospex.query.growth import grow_core, settle
+from cospex.query.networks import Layer, Networks
+from cospex.query.search import Search, chain_around
+
+# Shuffled labels have a heavier upper tail than a normal variable has.
+AGREEING_Z = 4
+_PANEL_QUERIES = 20
+
+
+def diagnose(
+    networks: Networks, datasets: Iterable[Dataset], search: Search, seed: int
+) -> pd.DataFrame:
+    """`datasets` come in the order of the networks, and are read one at a time."""
+    table = pd.DataFrame(map(_describe, datasets))
+    table["contribution"] = _panel_contribution(networks.layers["genes"], search, seed)
+    for name, prefix in (("genes", ""), ("exons", "exon_")):
+        table[[f"{prefix}agreement", f"{prefix}agreement_z"]] = np.nan
+        if name in networks.layers:
+            found = edge_agreement(networks.layers[name].stack, seed)
+            table[f"{prefix}agreement"], table[f"{prefix}agreement_z"] = found.correlation, found.z
+    if "exons" not in networks.layers:
+        table["exons"] = np.nan
+    table["flagged"] = ~(table["agreement_z"] >= AGREEING_Z) & (len(table) > 1)
+    table["note"] = list(map(_note, table["agreement_z"], table["exon_agreement_z"]))
+    return table
+
+
+def first_component(values: NDArray[np.float64]) -> float:
+    """Its share of the variance of the standardised rows. A missing value counts as the mean."""
+    if not len(values):
+        return np.nan
+    rows = np.arange(len(values))
+    standard = np.nan_to_num(standard_rows(rows, values, rows))
+    variances = np.linalg.eigvalsh(standard.T @ standard)
+    return variances[-1] / variances.sum() if variances.any() else np.nan
+
+
+def _describe(dataset: Dataset) -> dict[str, object]:
+    def missing(values: NDArray[np.float64]) -> float:
+        return np.isnan(values).mean() if values.size else np.nan
+
+    return {
+        "dataset": dataset.name,
+        "samples": len(dataset.samples),
+        "genes": len(dataset.genes),
+        "exons": len(dataset.exons),
+        "missing_expression": missing(dataset.expression),
+        "missing_inclusion": missing(dataset.inclusion),
+        "first_component_genes": first_component(dataset.expression),
+        "first_component_exons": first_component(dataset.inclusion),
+    }
+
+
+def _panel_contribution(layer: Layer, search: Search, seed: int) -> NDArray[np.float64]:
+    """The mean contribution to the modules around a few common genes, significant or not."""
+    stack, usual = layer.stack, layer.background
+    contributions = []
+    for given in common_nodes(stack, _PANEL_QUERIES, seed)[:, np.newaxis]:
+        module = settle(stack, grow_core(stack, given, usual).nodes, given, usual, search.max_size)
+        contributions.append(chain_around(stack, module, search).contributions)
+    return np.mean(contributions, axis=0)
+
+
+def _note(gene_z: float, exon_z: float) -> str:
+    if np.isnan(gene_z):
+        return "It shares too few genes with other datasets to be compared."
+    if gene_z < AGREEING_Z:
+        return (
+            "Its gene edges agree with the others' no more than by chance. Check its gene labels."
+        )
+    if exon_z < AGREEING_Z:
+        return "Its gene edges agree with the others', but its exon edges no more than by chance."
+    return ""

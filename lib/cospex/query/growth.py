@@ -1,0 +1,139 @@
+"""Grow a recurrent module around given nodes, and cut it without being told its size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from cospex.networks.stack import Stack, affinity, heaviness, matrix, subnetworks
+from cospex.networks.weights import FULL_WEIGHT
+
+MIN_SIZE = 4
+# A member's least fit.
+MEMBER_FIT = 0.75
+_BACKGROUND_ROWS = 500
+_NEIGHBOURS = 200
+_PARTNERS = 10
+_CORE_STEPS = 30
+_ROUNDS = 8
+
+
+@dataclass(frozen=True)
+class Background:
+    """Each network's mean weight, and the `floor` above which a set counts as heavy in it."""
+
+    mean: NDArray[np.float64]
+    floor: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Core:
+    nodes: NDArray[np.int64]
+    score: float
+
+
+@dataclass(frozen=True)
+class Module:
+    """`fit` is 0 for an average node of the layer and 1 for an average member."""
+
+    members: NDArray[np.int64]
+    fit: NDArray[np.float64]
+
+
+def background(stack: Stack) -> Background:
+    """The floor follows each network's own weights, so that sparse and dense ones both work."""
+    means, floors = np.zeros((2, stack.n_datasets))
+    for k in range(stack.n_datasets):
+        weights = matrix(stack, k)
+        if weights.size:
+            sample = weights[:: -(-len(weights) // _BACKGROUND_ROWS)]
+            means[k] = sample.mean()
+            # Where modules fill much of a network, one deviation would reach their own weight.
+            floors[k] = means[k] + min(sample.std(), (sample.max() - means[k]) / 3)
+    return Background(means / FULL_WEIGHT, floors / FULL_WEIGHT)
+
+
+def grow_core(stack: Stack, given: NDArray, usual: Background) -> Core:
+    """The best set that grows from the given nodes and one of their closest neighbours."""
+    excess = np.maximum(affinity(stack, given) - usual.floor[:, None].astype(np.float32), 0) ** 2
+    closeness = excess.sum(axis=0) - excess.max(axis=0) / 2
+    closeness[np.isin(stack.groups, stack.groups[given])] = 0
+    close = np.flatnonzero(closeness)
+    pool = np.concatenate(
+        [given, close[np.argsort(-closeness[close], kind="stable")][:_NEIGHBOURS]]
+    )
+    weights, groups = subnetworks(stack, pool), stack.groups[pool]
+    best = Core(given, 0.0)
+    for partner in range(len(given), len(given) + _PARTNERS):
+        order, score = _grow(weights, groups, len(given), partner, usual.floor)
+        if score > best.score:
+            best = Core(pool[order], score)
+    return best
+
+
+def settle(stack: Stack, core: NDArray, given: NDArray, usual: Background, most: int) -> Module:
+    """Let every node of the layer join or leave the core, until the members stay the same."""
+    members = np.sort(core)
+    for _ in range(_ROUNDS):
+        fit = fit_to(stack, members, usual)
+        ranked = np.argsort(-fit, kind="stable")
+        ranked = ranked[(fit[ranked] >= MEMBER_FIT) & ~np.isin(ranked, given)]
+        previous, members = members, np.union1d(given, ranked[: max(most - len(given), 0)])
+        if np.array_equal(previous, members):
+            break
+    return Module(members, fit)
+
+
+def fit_to(stack: Stack, members: NDArray, usual: Background) -> NDArray[np.float64]:
+    """Every node's weight to the members, over the datasets in which they are heavy."""
+    say = dataset_say(heaviness(stack, members) - usual.floor)
+    heavy = np.flatnonzero(say)
+    fit = say[heavy] @ (affinity(stack, members, heavy) - usual.mean[heavy, None])
+    return fit / fit[members].mean() if len(heavy) else fit
+
+
+@njit(cache=True, nogil=True)
+def dataset_say(excess: NDArray) -> NDArray:
+    """Heaviness above the floor. The best dataset counts as the second, or it would rule alone."""
+    return np.maximum(np.minimum(excess, np.sort(excess)[-2:][0]), 0)
+
+
+@njit(cache=True, nogil=True)
+def recurrence_score(excess: NDArray, size: int) -> float:
+    """√(size - 1) times the heaviness above the floor, summed over all datasets but the best."""
+    above = np.maximum(excess, 0)
+    return np.sqrt(size - 1) * (above.sum() - above.max())
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _grow(
+    weights: NDArray, groups: NDArray, n_given: int, partner: int, floor: NDArray
+) -> tuple[NDArray, float]:
+    """Add the given nodes, the partner, then the best node at each step. Keep the best size."""
+    n_datasets, n_nodes, _ = weights.shape
+    order = np.empty(min(n_given + _CORE_STEPS, n_nodes), np.int64)
+    pull, links = np.zeros((n_datasets, n_nodes), np.float32), np.zeros(n_nodes)
+    free = np.ones(n_nodes, np.bool_)
+    total, pairs = np.zeros(n_datasets), 0.0
+    best_score, best_size, node = 0.0, n_given, 0
+    for size in range(1, len(order) + 1):
+        order[size - 1], free[node] = node, False
+        total += pull[:, node]
+        pairs += links[node]
+        pull += weights[:, node]
+        links += groups != groups[node]
+        # A dataset counts only as far as the given nodes take part, or growth would leave them.
+        of_given = pull[:, :n_given].sum(axis=1) / max(links[:n_given].sum(), 1)
+        excess = np.minimum(total / max(pairs, 1), of_given) - floor
+        score = recurrence_score(excess, size)
+        if score > best_score and size >= max(MIN_SIZE, n_given):
+            best_score, best_size = score, size
+        if size <= n_given:
+            node = size if size < n_given else min(partner, n_nodes - 1)
+            continue
+        say, gain = dataset_say(excess), np.zeros(n_nodes, np.float32)
+        for k in np.flatnonzero(say):
+            gain += np.float32(say[k]) * pull[k]
+        node = int(np.argmax(np.where(free, gain / np.maximum(links, 1), -1)))
+    return order[:best_size], best_score

@@ -1,0 +1,60 @@
+from cospex.query.listed import TABLES, listed_queries, query_folder
+
+QUERIES = listed_queries(SETTINGS["queries"])
+QUERY_FILES = [
+    f"{query_folder(name)}/{table}.tsv" for name in QUERIES for table in TABLES
+]
+
+
+rule diagnostics:
+    input:
+        study=STUDY_FILE,
+        dropped=rules.index.output.dropped,
+        networks=[path for layer in LAYERS for path in NETWORKS[layer]],
+    output:
+        "results/diagnostics.tsv",
+    log:
+        "logs/diagnostics.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda _, input: 1000 + mapped_mb(input),
+        runtime=lambda _, input: 10 + mapped_mb(input) // 1000,
+    params:
+        seed=SETTINGS["seed"],
+        sources=source_hash("query"),
+    script:
+        adaptor("diagnostics")
+
+
+if QUERIES:
+
+    rule answer_queries:
+        input:
+            study=STUDY_FILE,
+            dropped=rules.index.output.dropped,
+            networks=[path for layer in LAYERS for path in NETWORKS[layer]],
+            families=RESULTS["families"],
+        output:
+            QUERY_FILES,
+        log:
+            "logs/queries.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=lambda _, input: 1000 + mapped_mb(input),
+            runtime=lambda _, input: 10 + len(QUERIES) * (1 + mapped_mb(input) // 1000),
+        params:
+            queries=QUERIES,
+            settings=SETTINGS["query"],
+            seed=SETTINGS["seed"],
+            sources=source_hash("query"),
+        script:
+            adaptor("answer_queries")
+
+
+rule queries:
+    input:
+        QUERY_FILES,
