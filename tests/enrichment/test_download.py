@@ -1,7 +1,4 @@
 import hashlib
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
@@ -11,20 +8,12 @@ from cospex.readers.references.download import download, download_name
 CONTENT = b"set\t\tA\tB\n"
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("served")
+@pytest.fixture
+def server(served):
+    folder, address = served
     (folder / "sets.gmt").write_bytes(CONTENT)
     (folder / "moved.zip").write_text("<!DOCTYPE html><html>We have moved</html>")
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as http:
-        threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{http.server_port}"
-        http.shutdown()
-
-
-@pytest.fixture(autouse=True)
-def no_proxy(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return address
 
 
 @pytest.mark.parametrize(
@@ -58,4 +47,4 @@ def test_a_refusal_leaves_no_file(server, tmp_path, name, cause):
 def test_each_address_has_a_plain_name_of_its_own(server):
     names = {download_name(f"{server}/a b/{{c}}.gmt?library={library}") for library in "AB"}
     assert len(names) == 2
-    assert all(name.endswith("-_c_.gmt") for name in names)
+    assert all(name.endswith("/_c_.gmt") for name in names)

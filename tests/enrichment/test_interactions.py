@@ -39,11 +39,20 @@ def test_links_agree_with_a_plain_search():
     for (row, a), (column, b) in itertools.product(enumerate(names), repeat=2):
         assert links.linked[row, column] == (nx.shortest_path_length(graph, a, b) in (1, 2))
         if links.linked[row, column]:
-            shared_partners = nx.common_neighbors(graph, a, b)
-            best = 0 if graph.has_edge(a, b) else min(degree[m] for m in shared_partners)
+            best, floor = 0, 0
+            if not graph.has_edge(a, b):
+                best, mediator = min((degree[m], m) for m in nx.common_neighbors(graph, a, b))
+                floor = (len(set(graph[mediator]) & set(names)) ** 2 - 1) / (len(names) ** 2 - 1)
             misses = [1 - chance(a, m) * chance(m, b) for m in graph if degree[m] <= best]
-            expected = 1 - (1 - chance(a, b)) * np.prod(misses)
+            expected = max(1 - (1 - chance(a, b)) * np.prod(misses), floor)
             assert links.p_values[row, column] == pytest.approx(expected)
+
+
+def test_a_hub_of_the_factors_alone_is_no_evidence():
+    tfs, sfs = ["T0", "T1", "T2"], ["S0", "S1", "S2"]
+    elsewhere = itertools.pairwise(map(str, range(3000)))
+    links = ProteinNetwork([*(("HUB", name) for name in tfs + sfs), *elsewhere]).links(tfs, sfs)
+    assert links.linked.all() and (links.p_values == 1).all()
 
 
 def test_unrelated_pairs_are_rarely_significant_in_a_network_with_hubs():

@@ -46,32 +46,50 @@ class ProteinNetwork:
     def links(self, firsts: Sequence[str], seconds: Sequence[str]) -> Links:
         """A path is the better the fewer partners its mediator has, and a direct edge is best.
 
-        Its p-value is the chance of one as good in a random network with the same degrees, where
-        proteins i and j share a Poisson(kᵢ·kⱼ / Σk) number of edges. So a path through a hub, or
-        between hubs, means little.
+        Its p-value is the chance of one as good in a random network with the same degrees. That
+        misses a hub whose partners are mostly these very proteins, so the p-value is also at least
+        the share of the other pairs that the same mediator joins.
         """
-        rows = np.array([self.row[name] for name in firsts], np.intp)
-        levels, counts = np.unique(self.degrees, return_counts=True)
-        total = self.degrees.sum()
-        first_reach = -np.expm1(-np.outer(self.degrees[rows], levels) / total)
-        neighbours = self.adjacency[rows]
-        level_of = np.searchsorted(levels, self.degrees)
-        linked = np.zeros((len(firsts), len(seconds)), bool)
-        p_values = np.ones(linked.shape)
-        for column, second in enumerate(self.row[name] for name in seconds):
-            partners = self._partners(second)
-            shared = neighbours[:, partners].tocoo()
-            best = np.full(len(rows), len(levels))
-            np.minimum.at(best, shared.row, level_of[partners[shared.col]])
-            direct = np.isin(rows, partners)
-            through_one = first_reach * -np.expm1(-levels * self.degrees[second] / total)
-            as_good = (np.arange(len(levels)) <= best[:, np.newaxis]) & ~direct[:, np.newaxis]
-            # Minus the log of the chance of neither a direct edge nor a mediator as good.
-            hazard = self.degrees[rows] * self.degrees[second] / total
-            hazard -= (counts * np.log1p(-np.minimum(through_one, 1 - 1e-12)) * as_good).sum(axis=1)
-            linked[:, column] = (direct | (best < len(levels))) & (rows != second)
-            p_values[:, column] = np.where(linked[:, column], -np.expm1(-hazard), 1)
+        rows, columns = (
+            np.array([self.row[name] for name in names], np.intp) for names in (firsts, seconds)
+        )
+        by_degree = np.argsort(self.degrees, kind="stable")
+        first_partners = self.adjacency[rows][:, by_degree]
+        second_partners = self.adjacency[columns][:, by_degree]
+        joined = first_partners.sum(axis=0) * second_partners.sum(axis=0)
+        other_pairs = (joined - 1) / max(len(rows) * len(columns) - 1, 1)
+        direct = self.adjacency[rows][:, columns].toarray()
+
+        linked = np.zeros(direct.shape, bool)
+        p_values = np.ones(direct.shape)
+        for place, column in enumerate(columns):
+            shared = first_partners.multiply(second_partners[[place]].toarray()).tocsr()
+            shared.eliminate_zeros()
+            shared.sort_indices()
+            mediated = (np.diff(shared.indptr) > 0) & ~direct[:, place]
+            best = shared.indices[shared.indptr[:-1][mediated]]
+            best_degree, floor = np.zeros(len(rows)), np.zeros(len(rows))
+            best_degree[mediated], floor[mediated] = (
+                self.degrees[by_degree[best]],
+                other_pairs[best],
+            )
+            found = (mediated | direct[:, place]) & (rows != column)
+            chance = self._chance_of_path(rows[found], column, best_degree[found])
+            linked[:, place], p_values[found, place] = found, np.maximum(chance, floor[found])
         return Links(linked, p_values)
+
+    def _chance_of_path(
+        self, rows: NDArray[np.intp], other: int, max_degree: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """Of a direct edge or a mediator of at most `max_degree` partners, where proteins i and j
+        share a Poisson(kᵢ·kⱼ / Σk) number of edges."""
+        levels, counts = np.unique(self.degrees, return_counts=True)
+        rates = self.degrees[rows] / self.degrees.sum()
+        other_rate = self.degrees[other] / self.degrees.sum()
+        through_one = np.expm1(-np.outer(rates, levels)) * np.expm1(-other_rate * levels)
+        through_one[levels > max_degree[:, np.newaxis]] = 0
+        no_mediator = ((1 - through_one) ** counts).prod(axis=1)
+        return 1 - np.exp(-rates * self.degrees[other]) * no_mediator
 
     def _partners(self, row: int) -> NDArray[np.int32]:
         return self.adjacency.indices[self.adjacency.indptr[row] : self.adjacency.indptr[row + 1]]

@@ -17,9 +17,9 @@ def is_address(source: str) -> bool:
 
 
 def download_name(address: str) -> str:
-    """A file name that changes with the address, and keeps its ending."""
-    name = re.sub(r"[^A-Za-z0-9._-]", "_", Path(urlsplit(address).path).name)[-80:]
-    return f"{hashlib.sha256(address.encode()).hexdigest()[:12]}-{name}"
+    """The file's own name, in a folder that changes with the address."""
+    name = re.sub(r"[^A-Za-z0-9._-]", "_", Path(urlsplit(address).path).name)[-80:].strip(".")
+    return f"{hashlib.sha256(address.encode()).hexdigest()[:12]}/{name or 'file'}"
 
 
 def download(address: str, path: str | Path) -> None:

@@ -38,11 +38,11 @@ def read_peaks(path: str | Path, factor: str | None = None) -> pd.DataFrame:
                     f"{plain}, line {line}: a BED line starts with a chromosome, a start and an "
                     "end. Mend or remove this one."
                 )
-            name = factor or "".join(cells[3:4])
-            if not factor and name not in names and _PEAK_NAME.search(name):
-                name = factor = Path(path).name.partition(".")[0]
+            label = "".join(cells[3:4])
+            if not (numbers or factor) and _PEAK_NAME.search(label):
+                factor = Path(path).name.partition(".")[0]
             chrom = chroms.setdefault(cells[0], len(chroms))
-            code = names.setdefault(name, len(names))
+            code = names.setdefault(factor or label, len(names))
             numbers.extend((chrom, int(cells[1]) + 1, int(cells[2]), code))
     if not numbers:
         raise InputError(f"{path} has no peaks. Give a BED or narrowPeak file with rows.")

@@ -1,0 +1,69 @@
+"""The enrichment rules alone, on families made by hand."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+import yaml
+from enrichment.made import make_nodes, make_results, write
+
+from cospex.enrichment.folds import FOLD_COLUMNS, SUMMARY_COLUMNS
+from cospex.mining.results import COLUMNS, write_results
+from cospex.paths import ROOT, STUDY_FILE
+from cospex.profiles.study import Study, save_study
+
+CORE = list(range(0, 600, 100))
+
+
+@pytest.fixture
+def run(tmp_path):
+    nodes = make_nodes()
+    save_study(Study(nodes, ()), tmp_path / STUDY_FILE)
+    write_results(make_results(nodes, [CORE, [1, 2, 3, 4, 5]]), tmp_path / "results")
+    write(
+        tmp_path / "Snakefile",
+        f"include: {str(ROOT / 'workflow/rules/common.smk')!r}",
+        "LAYERS = ('genes', 'exons')",
+        f"RESULTS = { {name: f'results/{name}.tsv' for name in COLUMNS} }",
+        f"include: {str(ROOT / 'workflow/rules/enrichment.smk')!r}",
+    )
+    (tmp_path / "config").mkdir()
+
+    def snakemake(**config):
+        write(tmp_path / "config/config.yaml", yaml.safe_dump({"datasets": "unused", **config}))
+        command = [sys.executable, "-m", "snakemake", "--cores", "1", "enrichment"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    return snakemake
+
+
+def read(study, name):
+    return pd.read_csv(study / "results/enrichment" / f"{name}.tsv", sep="\t")
+
+
+def test_without_references_the_tables_have_their_headers(run, tmp_path):
+    done = run()
+    assert done.returncode == 0, done.stderr
+    for name, columns in (("summary", SUMMARY_COLUMNS), ("folds", FOLD_COLUMNS)):
+        assert read(tmp_path, name).empty and list(read(tmp_path, name)) == columns
+
+
+def test_a_missing_reference_is_named(run):
+    done = run(references={"corum": "typo.txt"})
+    assert done.returncode != 0
+    assert "typo.txt does not exist" in done.stdout + done.stderr
+
+
+def test_an_address_is_fetched_once(run, served, tmp_path):
+    folder, address = served
+    gmt = write(folder / "own.gmt", ["planted", "", *(f"SYM{gene}" for gene in CORE)])
+    references = {"gene_sets": {"own": f"{address}/own.gmt"}}
+    first = run(references=references)
+    assert first.returncode == 0, first.stderr
+    assert read(tmp_path, "own")[["family", "term"]].to_numpy().tolist() == [["F1", "planted"]]
+
+    gmt.unlink()
+    again = run(references=references, enrichment={"min_overlap": 7})
+    assert again.returncode == 0, again.stderr
+    assert read(tmp_path, "summary")["enriched"].tolist() == [0]
