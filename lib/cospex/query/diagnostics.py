@@ -14,7 +14,7 @@ from cospex.query.networks import Layer, Networks
 from cospex.query.search import Search, chain_around
 
 # Shuffled labels have a heavier upper tail than a normal variable has.
-AGREEING_Z = 4
+AGREEING_Z = 5
 _PANEL_QUERIES = 20
 
 

@@ -16,7 +16,7 @@ _BACKGROUND_ROWS = 500
 _NEIGHBOURS = 200
 _PARTNERS = 10
 _CORE_STEPS = 30
-_ROUNDS = 8
+_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Core:
 
 @dataclass(frozen=True)
 class Module:
-    """`fit` is 0 for an average node of the layer and 1 for an average member."""
+    """`fit` is 0 for an average node of the layer and 1 for an average member of the core."""
 
     members: NDArray[np.int64]
     fit: NDArray[np.float64]
@@ -73,16 +73,16 @@ def grow_core(stack: Stack, given: NDArray, usual: Background) -> Core:
 
 
 def settle(stack: Stack, core: NDArray, given: NDArray, usual: Background, most: int) -> Module:
-    """Let every node of the layer join or leave the core, until the members stay the same."""
-    members = np.sort(core)
+    """Refine the core over the whole layer, then take every node that fits it.
+
+    The core stays small: a large one drifts to the dominant factor of two or three datasets.
+    """
     for _ in range(_ROUNDS):
-        fit = fit_to(stack, members, usual)
-        ranked = np.argsort(-fit, kind="stable")
-        ranked = ranked[(fit[ranked] >= MEMBER_FIT) & ~np.isin(ranked, given)]
-        previous, members = members, np.union1d(given, ranked[: max(most - len(given), 0)])
-        if np.array_equal(previous, members):
-            break
-    return Module(members, fit)
+        fit = fit_to(stack, core, usual)
+        fitting = np.setdiff1d(np.flatnonzero(fit >= MEMBER_FIT), given)
+        fitting = fitting[np.argsort(-fit[fitting], kind="stable")]
+        core = np.union1d(given, fitting[:_CORE_STEPS])
+    return Module(np.union1d(given, fitting[: max(most - len(given), 0)]), fit)
 
 
 def fit_to(stack: Stack, members: NDArray, usual: Background) -> NDArray[np.float64]:

@@ -1,5 +1,6 @@
 """The networks that queries run on: a study's, or a user's own edge lists."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,9 +13,10 @@ from numpy.typing import NDArray
 from cospex.errors import InputError
 from cospex.files import read_result
 from cospex.networks.build import layer_groups
-from cospex.networks.stack import Stack, open_stack
+from cospex.networks.stack import Stack, stack_networks
+from cospex.networks.store import Network, open_network
 from cospex.paths import NETWORK_FILE, STUDY_FILE, file_key
-from cospex.profiles.study import Nodes, load_names, load_nodes
+from cospex.profiles.study import Nodes, load_dataset, load_names, load_nodes
 from cospex.query.growth import Background, background
 from cospex.query.null import strata_of
 
@@ -76,13 +78,13 @@ def study_networks(
 def open_study(study: str | Path, with_families: bool = True) -> Networks:
     """Map the built networks of a study folder."""
     folder = Path(study)
-    _require_built(folder, [folder / STUDY_FILE])
+    if not (folder / STUDY_FILE).is_file():
+        raise _unbuilt(folder, f"{folder / STUDY_FILE} does not exist")
     nodes, datasets = load_nodes(folder / STUDY_FILE), load_names(folder / STUDY_FILE)
     stacks = {}
     for layer in ("genes", "exons") if len(nodes.exons) else ("genes",):
-        paths = [folder / NETWORK_FILE.format(key=file_key(name), layer=layer) for name in datasets]
-        _require_built(folder, paths)
-        stacks[layer] = open_stack(paths, layer_groups(nodes, layer))
+        networks = [_current_network(folder, name, layer) for name in datasets]
+        stacks[layer] = stack_networks(networks, layer_groups(nodes, layer))
     dropped = _table(folder, DROPPED_FILE, ["layer", "id", "symbol", "reason"])
     families = (
         _table(folder, FAMILIES_FILE, ["family", "genes", "exons"]) if with_families else None
@@ -90,13 +92,22 @@ def open_study(study: str | Path, with_families: bool = True) -> Networks:
     return study_networks(nodes, datasets, stacks, dropped, families)
 
 
-def _require_built(folder: Path, paths: Sequence[Path]) -> None:
-    for path in paths:
-        if not path.is_file():
-            raise InputError(
-                f"{path} does not exist: the networks are not built. "
-                f"Build them with `cospex run {folder} --cores 2 networks`."
-            )
+def _current_network(folder: Path, dataset: str, layer: str) -> Network:
+    path = folder / NETWORK_FILE.format(key=file_key(dataset), layer=layer)
+    if not path.is_file():
+        raise _unbuilt(folder, f"{path} does not exist")
+    network = open_network(path)
+    # An interrupted run can leave new profiles beside old networks, whose numbers mean other nodes.
+    if not np.array_equal(
+        network.nodes, getattr(load_dataset(folder / STUDY_FILE, dataset), layer)
+    ):
+        raise _unbuilt(folder, f"{path} is out of date")
+    return network
+
+
+def _unbuilt(folder: Path, problem: str) -> InputError:
+    command = f"cospex run {shlex.quote(str(folder))} --cores 2 networks"
+    return InputError(f"{problem}. Build the networks with `{command}`.")
 
 
 def _table(folder: Path, name: str, text: Sequence[str]) -> pd.DataFrame | None:

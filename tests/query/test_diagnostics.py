@@ -1,0 +1,74 @@
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cospex.networks.stack import relabelled, stack_networks
+from cospex.networks.store import Network
+from cospex.query.agreement import edge_agreement
+from cospex.query.answer import search_settings
+from cospex.query.diagnostics import diagnose, first_component
+from cospex.query.steps import write_diagnostics
+
+
+def random_stack(n_nodes, count):
+    upper = np.triu(np.random.default_rng(0).integers(0, 256, (count, n_nodes, n_nodes)), 1)
+    tensor = (upper + upper.transpose(0, 2, 1)).astype(np.uint8)
+    nodes = np.arange(n_nodes)
+    return tensor, stack_networks([Network(nodes, weights) for weights in tensor], nodes)
+
+
+def test_agreement_is_the_correlation_of_residuals_from_node_effects():
+    tensor, stack = random_stack(12, 3)
+    first, second = np.triu_indices(12, 1)
+    design = np.eye(12)[first] + np.eye(12)[second]
+    edges = (tensor[:, first, second].T / 255) ** 4
+    residuals = edges - design @ np.linalg.lstsq(design, edges)[0]
+    residuals /= residuals.std(axis=0)
+    expected = [np.corrcoef(own, residuals.sum(axis=1) - own)[0, 1] for own in residuals.T]
+    np.testing.assert_allclose(edge_agreement(stack, 1).correlation, expected, atol=1e-5)
+
+
+def test_z_has_mean_0_and_variance_1_over_all_relabellings():
+    _, stack = random_stack(5, 2)
+    labels = [np.array([range(5), order]) for order in permutations(range(5))]
+    z = [edge_agreement(relabelled(stack, new), 1).z[0] for new in labels]
+    assert (np.mean(z), np.var(z)) == pytest.approx((0, 1), abs=1e-4)
+
+
+def test_first_component_equals_that_of_a_singular_value_decomposition():
+    values = np.random.default_rng(0).normal(size=(30, 7))
+    standard = (values - values.mean(axis=1, keepdims=True)) / values.std(axis=1, keepdims=True)
+    squares = np.linalg.svd(standard, compute_uv=False) ** 2
+    assert first_component(values) == pytest.approx(squares[0] / squares.sum())
+
+
+def test_an_intact_study_has_no_flag(planted, built, tmp_path):
+    write_diagnostics(built, 1, tmp_path / "diagnostics.tsv")
+    table = pd.read_csv(tmp_path / "diagnostics.tsv", sep="\t")
+    assert table["dataset"].tolist() == planted.study.names and not table["flagged"].any()
+    assert table["samples"].tolist() == [len(each.samples) for each in planted.study.datasets]
+    assert table["missing_inclusion"].between(0.04, 0.06).all()
+    assert table["contribution"].sum() == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize("corrupt", [0, 5])
+def test_the_dataset_with_shuffled_labels_is_flagged_alone(planted, networks, corrupt):
+    layer = networks.layers["genes"]
+    labels = np.tile(np.arange(300), (8, 1))
+    labels[corrupt] = np.random.default_rng(corrupt).permutation(300)
+    genes_only = replace(
+        networks, layers={"genes": replace(layer, stack=relabelled(layer.stack, labels))}
+    )
+    table = diagnose(genes_only, planted.study.datasets, search_settings({}), 1)
+    assert np.flatnonzero(table["flagged"]).tolist() == [corrupt]
+    assert "gene labels" in table.at[corrupt, "note"] and table["exon_agreement"].isna().all()
+
+
+def test_a_dataset_that_shares_no_node_has_no_agreement():
+    tensor, _ = random_stack(9, 3)
+    places = [np.arange(9), np.arange(9), np.arange(9, 18)]
+    stack = stack_networks(list(map(Network, places, tensor)), np.arange(18))
+    assert np.isnan(edge_agreement(stack, 1).z).tolist() == [False, False, True]
