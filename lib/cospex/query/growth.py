@@ -10,8 +10,9 @@ from cospex.networks.stack import Stack, affinity, heaviness, matrix, subnetwork
 from cospex.networks.weights import FULL_WEIGHT
 
 MIN_SIZE = 4
-# A member's least fit.
-MEMBER_FIT = 0.75
+# The range of a member's least fit, and its distance from other nodes' in standard deviations.
+_LEAST_FIT = (0.5, 0.75)
+_CLEARANCE = 6
 _BACKGROUND_ROWS = 500
 _NEIGHBOURS = 200
 _PARTNERS = 10
@@ -79,10 +80,16 @@ def settle(stack: Stack, core: NDArray, given: NDArray, usual: Background, most:
     """
     for _ in range(_ROUNDS):
         fit = fit_to(stack, core, usual)
-        fitting = np.setdiff1d(np.flatnonzero(fit >= MEMBER_FIT), given)
+        fitting = np.setdiff1d(np.flatnonzero(fit >= least_fit(fit)), given)
         fitting = fitting[np.argsort(-fit[fitting], kind="stable")]
         core = np.union1d(given, fitting[:_CORE_STEPS])
     return Module(np.union1d(given, fitting[: max(most - len(given), 0)]), fit)
+
+
+def least_fit(fit: NDArray[np.float64]) -> float:
+    """Lower where outsiders fit far worse, as in sparse networks, whose members miss edges."""
+    outsiders = fit[fit < _LEAST_FIT[0]]
+    return float(np.clip(_CLEARANCE * outsiders.std() if len(outsiders) else 1, *_LEAST_FIT))
 
 
 def fit_to(stack: Stack, members: NDArray, usual: Background) -> NDArray[np.float64]:

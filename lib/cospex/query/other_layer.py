@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from cospex.networks.stack import Stack, affinity, subnetworks
-from cospex.query.growth import MEMBER_FIT, MIN_SIZE, Background, Core, recurrence_score
+from cospex.query.growth import MIN_SIZE, Background, Core, least_fit, recurrence_score
 from cospex.query.null import p_value, shuffles
 
 
@@ -45,8 +45,8 @@ def find_partners(
     chance = p_value(core.score, (tightest(new[0, genes]).score for new in labels))
     heaviness = affinity(stack, core.nodes, datasets).mean(axis=0, dtype=np.float64)
     above = heaviness - usual.mean[datasets].mean()
-    tight = above[nodes] >= MEMBER_FIT * above[core.nodes].mean()
-    return Partners(nodes, heaviness[nodes], tight, chance)
+    fit = above / above[core.nodes].mean()
+    return Partners(nodes, heaviness[nodes], fit[nodes] >= least_fit(fit), chance)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

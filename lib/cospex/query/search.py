@@ -13,12 +13,13 @@ from cospex.query.growth import (
     Module,
     dataset_say,
     grow_core,
+    least_fit,
     settle,
 )
 from cospex.query.null import p_value, shuffles
 
-# Lower than other members need: these few nodes were not picked from thousands for their fit.
-GIVEN_FIT = 0.65
+# Given nodes may fit this much worse than other members, which were picked from thousands.
+_ALLOWANCE = 0.1
 # The chain costs the square of its nodes, and those far from the module would carry no weight.
 _CHAIN_NEIGHBOURS = 800
 
@@ -71,7 +72,7 @@ def find_module(
         core.score, (grow_core(relabelled(stack, new), given, usual).score for new in labels)
     )
     module = settle(stack, core.nodes, given, usual, search.max_size)
-    strays = given[module.fit[given] < GIVEN_FIT]
+    strays = given[module.fit[given] < least_fit(module.fit) - _ALLOWANCE]
     members = np.setdiff1d(module.members, strays)
     if chance > search.max_p or 2 * len(strays) > len(given) or len(members) < MIN_SIZE:
         closeness = (affinity(stack, given) ** search.power).sum(axis=0)
