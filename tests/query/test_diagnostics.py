@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cospex.networks.stack import relabelled, stack_networks
+from cospex.networks.stack import matrix, relabelled, stack_networks
 from cospex.networks.store import Network
 from cospex.query.agreement import edge_agreement
 from cospex.query.answer import search_settings
@@ -28,7 +28,10 @@ def test_agreement_is_the_correlation_of_residuals_from_node_effects():
     residuals = edges - design @ np.linalg.lstsq(design, edges)[0]
     residuals /= residuals.std(axis=0)
     expected = [np.corrcoef(own, residuals.sum(axis=1) - own)[0, 1] for own in residuals.T]
-    np.testing.assert_allclose(edge_agreement(stack, 1).correlation, expected, atol=1e-5)
+    found = edge_agreement(stack, 1)
+    np.testing.assert_allclose(found.correlation, expected, atol=1e-5)
+    pairwise = np.where(np.eye(3), np.nan, np.corrcoef(residuals.T))
+    np.testing.assert_allclose(found.pairwise, pairwise, atol=1e-5)
 
 
 def test_z_has_mean_0_and_variance_1_over_all_relabellings():
@@ -67,8 +70,31 @@ def test_the_dataset_with_shuffled_labels_is_flagged_alone(planted, networks, co
     assert "gene labels" in table.at[corrupt, "note"] and table["exon_agreement"].isna().all()
 
 
+def test_a_dataset_that_is_listed_twice_is_named(planted, networks):
+    layer, order = networks.layers["genes"], [0, 1, 2, 1]
+    copies = [Network(np.arange(300), matrix(layer.stack, k)) for k in order]
+    twice = replace(layer, stack=stack_networks(copies, np.arange(300)))
+    datasets = [
+        replace(planted.study.datasets[k], name=name) for k, name in zip(order, "abcd", strict=True)
+    ]
+    table = diagnose(replace(networks, layers={"genes": twice}), datasets, search_settings({}), 1)
+    assert table["closest"][[1, 3]].tolist() == ["d", "b"]
+    assert table["closest_agreement"][[1, 3]].tolist() == pytest.approx([1, 1], abs=1e-4)
+    assert table["note"].str.contains("shared samples").tolist() == [False, True, False, True]
+
+
+def test_a_lone_dataset_is_compared_with_none(planted, networks):
+    layer = networks.layers["genes"]
+    lone = stack_networks([Network(np.arange(300), matrix(layer.stack, 0))], np.arange(300))
+    alone = replace(networks, layers={"genes": replace(layer, stack=lone)})
+    (row,) = diagnose(alone, planted.study.datasets[:1], search_settings({}), 1).itertuples()
+    assert not row.flagged and row.closest == "" and np.isnan(row.closest_agreement)
+
+
 def test_a_dataset_that_shares_no_node_has_no_agreement():
     tensor, _ = random_stack(9, 3)
     places = [np.arange(9), np.arange(9), np.arange(9, 18)]
     stack = stack_networks(list(map(Network, places, tensor)), np.arange(18))
-    assert np.isnan(edge_agreement(stack, 1).z).tolist() == [False, False, True]
+    found = edge_agreement(stack, 1)
+    assert np.isnan(found.z).tolist() == [False, False, True]
+    assert np.argwhere(np.isfinite(found.pairwise)).tolist() == [[0, 1], [1, 0]]

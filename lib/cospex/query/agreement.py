@@ -12,17 +12,21 @@ _PANEL = 2000
 # Most edges are noise, and the heavy ones are those that recur.
 _POWER = 4
 _LEAST_NODES = 5
+# Pairs of datasets are compared on a sample of the panel's edges, which all of them keep in memory.
+_SAMPLED_EDGES = 100_000
+_LEAST_EDGES = 10
 
 
 @dataclass(frozen=True)
 class Agreement:
     """`z` is the correlation in standard deviations of what shuffled labels would give.
 
-    Both are NaN for a dataset that shares too few edges with the others.
+    `pairwise` is datasets x datasets. All are NaN where too few edges are shared.
     """
 
     correlation: NDArray[np.float64]
     z: NDArray[np.float64]
+    pairwise: NDArray[np.float64]
 
 
 def common_nodes(stack: Stack, count: int, seed: int) -> NDArray[np.int64]:
@@ -39,8 +43,14 @@ def edge_agreement(stack: Stack, seed: int) -> Agreement:
     present = [np.flatnonzero(rows[panel] >= 0) for rows in stack.rows]
     compared = [k for k, places in enumerate(present) if len(places) >= _LEAST_NODES]
     total = np.zeros((len(panel), len(panel)), np.float32)
+    edges = np.flatnonzero(np.tri(len(panel), k=-1, dtype=bool))
+    edges = np.random.default_rng(seed).choice(edges, min(len(edges), _SAMPLED_EDGES), False)
+    sampled = np.full((stack.n_datasets, len(edges)), np.nan, np.float32)
     for k in compared:
-        total[np.ix_(present[k], present[k])] += _pattern(stack, k, panel[present[k]])
+        own = np.full_like(total, np.nan)
+        own[np.ix_(present[k], present[k])] = _pattern(stack, k, panel[present[k]])
+        sampled[k] = own.ravel()[edges]
+        np.add(total, own, out=total, where=~np.isnan(own))
     correlation, z = np.full((2, stack.n_datasets), np.nan)
     for k in compared:
         own, size = _pattern(stack, k, panel[present[k]]), len(present[k])
@@ -49,7 +59,17 @@ def edge_agreement(stack: Stack, seed: int) -> Agreement:
             correlation[k] = (own * others).sum() / np.sqrt((others**2).sum())
             # The variance of this correlation over all relabellings is 2 / (n (n - 3)).
             z[k] = correlation[k] * np.sqrt(size * (size - 3) / 2)
-    return Agreement(correlation, z)
+    return Agreement(correlation, z, _pairwise(sampled))
+
+
+def _pairwise(edges: NDArray[np.float32]) -> NDArray[np.float64]:
+    """The correlation of each two centred rows, over the edges that both have."""
+    known, edges = np.isfinite(edges).astype(np.float32), np.nan_to_num(edges)
+    squares = (edges**2 @ known.T).astype(np.float64)
+    lengths = np.sqrt(squares * squares.T)
+    lengths[(known @ known.T < _LEAST_EDGES) | (lengths == 0)] = np.nan
+    np.fill_diagonal(lengths, np.nan)
+    return edges @ edges.T / lengths
 
 
 def _pattern(stack: Stack, dataset: int, nodes: NDArray) -> NDArray[np.float32]:

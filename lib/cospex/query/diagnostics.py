@@ -15,6 +15,8 @@ from cospex.query.search import Search, chain_around
 
 # Shuffled labels have a heavier upper tail than a normal variable has.
 AGREEING_Z = 5
+# A copy of a dataset makes every edge of it recur.
+_COPY_AGREEMENT = 0.9
 _PANEL_QUERIES = 20
 
 
@@ -24,15 +26,18 @@ def diagnose(
     """`datasets` come in the order of the networks, and are read one at a time."""
     table = pd.DataFrame(map(_describe, datasets))
     table["contribution"] = _panel_contribution(networks.layers["genes"], search, seed)
-    for name, prefix in (("genes", ""), ("exons", "exon_")):
-        table[[f"{prefix}agreement", f"{prefix}agreement_z"]] = np.nan
-        if name in networks.layers:
-            found = edge_agreement(networks.layers[name].stack, seed)
-            table[f"{prefix}agreement"], table[f"{prefix}agreement_z"] = found.correlation, found.z
-    if "exons" not in networks.layers:
-        table["exons"] = np.nan
+    genes = edge_agreement(networks.layers["genes"].stack, seed)
+    table["agreement"], table["agreement_z"] = genes.correlation, genes.z
+    if "exons" in networks.layers:
+        exons = edge_agreement(networks.layers["exons"].stack, seed)
+        table["exon_agreement"], table["exon_agreement_z"] = exons.correlation, exons.z
+    else:
+        table[["exons", "exon_agreement", "exon_agreement_z"]] = np.nan
+    pairwise = pd.DataFrame(genes.pairwise, columns=table["dataset"]).dropna(how="all")
+    table["closest"] = pairwise.idxmax(axis=1).reindex(table.index, fill_value="")
+    table["closest_agreement"] = pairwise.max(axis=1)
     table["flagged"] = ~(table["agreement_z"] >= AGREEING_Z) & (len(table) > 1)
-    table["note"] = list(map(_note, table["agreement_z"], table["exon_agreement_z"]))
+    table["note"] = table.apply(_note, axis=1)
     return table
 
 
@@ -72,13 +77,15 @@ def _panel_contribution(layer: Layer, search: Search, seed: int) -> NDArray[np.f
     return np.mean(contributions, axis=0)
 
 
-def _note(gene_z: float, exon_z: float) -> str:
-    if np.isnan(gene_z):
+def _note(row: pd.Series) -> str:
+    if row["closest_agreement"] >= _COPY_AGREEMENT:
+        return f"Its gene edges nearly equal those of {row['closest']}. Check for shared samples."
+    if np.isnan(row["agreement_z"]):
         return "It shares too few genes with other datasets to be compared."
-    if gene_z < AGREEING_Z:
+    if row["agreement_z"] < AGREEING_Z:
         return (
             "Its gene edges agree with the others' no more than by chance. Check its gene labels."
         )
-    if exon_z < AGREEING_Z:
+    if row["exon_agreement_z"] < AGREEING_Z:
         return "Its gene edges agree with the others', but its exon edges no more than by chance."
     return ""
