@@ -1,0 +1,1 @@
+"""The report page, the exports, and known families measured in new datasets."""

@@ -1,0 +1,99 @@
+"""The families' cores as node and dataset numbers, which the tables give as ids."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.errors import InputError
+from cospex.files import split_list
+from cospex.mining.results import Results
+from cospex.profiles.study import Dataset, Nodes, Study
+
+
+@dataclass(frozen=True)
+class Members:
+    """A core's nodes in one layer, with their columns of members.tsv."""
+
+    nodes: NDArray[np.intp]
+    membership: NDArray[np.float64]
+    signs: NDArray[np.int64]
+
+    def take(self, rows: NDArray) -> "Members":
+        return Members(self.nodes[rows], self.membership[rows], self.signs[rows])
+
+
+@dataclass(frozen=True)
+class Core:
+    """`layers` has `genes`, and `exons` unless the study has none. `datasets` are the active."""
+
+    family: str
+    layers: dict[str, Members]
+    datasets: NDArray[np.intp]
+
+
+def layer_names(nodes: Nodes) -> tuple[str, ...]:
+    return ("genes", "exons") if len(nodes.exons) else ("genes",)
+
+
+def layer_values(dataset: Dataset, layer: str) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """The present nodes, and their expression or inclusion."""
+    if layer == "genes":
+        return dataset.genes, dataset.expression
+    return dataset.exons, dataset.inclusion
+
+
+def gene_labels(nodes: Nodes) -> NDArray[np.object_]:
+    """Each gene's symbol, or its id if it has none."""
+    symbols = nodes.genes["symbol"]
+    return symbols.where(symbols != "", nodes.genes["id"]).to_numpy(object)
+
+
+def exon_labels(nodes: Nodes) -> list[str]:
+    """Each exon's id, with its host's symbol in place of the host's id or else after it."""
+    ids, labels = nodes.genes["id"].to_numpy()[nodes.hosts], gene_labels(nodes)[nodes.hosts]
+    return [
+        label + exon.removeprefix(host) if exon.startswith(host) else f"{exon} ({label})"
+        for exon, host, label in zip(nodes.exons["id"], ids, labels, strict=True)
+    ]
+
+
+def find_cores(study: Study, results: Results) -> list[Core]:
+    """A core for each row of `results.families`."""
+    by_layer = {}
+    for layer in layer_names(study.nodes):
+        table = results.members[results.members["layer"] == layer.removesuffix("s")]
+        everyone = Members(
+            _numbers(pd.Index(getattr(study.nodes, layer)["id"]), table["id"].tolist()),
+            table["membership"].to_numpy(float),
+            table["sign"].to_numpy(np.int64),
+        )
+        groups = table.groupby("family").indices
+        by_layer[layer] = {family: everyone.take(rows) for family, rows in groups.items()}
+    names = pd.Index(study.names)
+    return [
+        Core(
+            family,
+            {layer: members[family] for layer, members in by_layer.items()},
+            _numbers(names, split_list(datasets)),
+        )
+        for family, datasets in results.families[["family", "datasets"]].to_numpy()
+    ]
+
+
+def heaviness_grid(results: Results, datasets: list[str], layer: str) -> NDArray[np.float64]:
+    """activity.tsv as families x datasets."""
+    column = f"{layer.removesuffix('s')}_heaviness"
+    grid = results.activity.pivot(index="family", columns="dataset", values=column)
+    return grid.reindex(index=results.families["family"], columns=datasets).to_numpy(float)
+
+
+def _numbers(known: pd.Index, names: list[str]) -> NDArray[np.intp]:
+    numbers = known.get_indexer(names)
+    if (numbers < 0).any():
+        raise InputError(
+            f"results/families.tsv names `{names[numbers.argmin()]}`, which results/profiles does "
+            "not hold, so the two are from different runs. Run the workflow again."
+        )
+    return numbers

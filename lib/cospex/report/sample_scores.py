@@ -1,0 +1,31 @@
+"""Each family's score in each sample, to relate to traits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.profiles.eigengene import standard_rows
+from cospex.profiles.study import Study
+from cospex.report.cores import Core, layer_values
+
+
+def signed_mean(standard: NDArray, signs: NDArray) -> NDArray[np.float64]:
+    """The mean of the measured rows times their signs. NaN in a sample that measures none."""
+    measured = np.isfinite(standard).sum(axis=0)
+    return signs @ np.nan_to_num(standard) / np.where(measured, measured, np.nan)
+
+
+def sample_scores(study: Study, cores: Sequence[Core], layer: str) -> pd.DataFrame:
+    """A row for each sample and a column for each family. Datasets are standardised apart."""
+    nodes = np.arange(len(getattr(study.nodes, layer)))
+    members = [core.layers[layer] for core in cores]
+    tables = []
+    for dataset in study.datasets:
+        standard = standard_rows(*layer_values(dataset, layer), nodes)
+        scores = [signed_mean(standard[core.nodes], core.signs) for core in members]
+        values = np.reshape(scores, (len(cores), len(dataset.samples))).T.round(4)
+        samples = pd.DataFrame({"dataset": dataset.name, "sample": dataset.samples})
+        tables.append(samples.join(pd.DataFrame(values, columns=[core.family for core in cores])))
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,138 @@
+from cospex.paths import REPORT_FILE
+from cospex.report import jobs as report_jobs
+from cospex.report import layout as exported
+
+REPORT_SOURCES = source_hash("report", "enrichment/figure.py", "profiles/eigengene.py")
+MINED = {
+    "study": STUDY_FILE,
+    "results": list(RESULTS.values()),
+    "networks": [path for layer in LAYERS for path in NETWORKS[layer]],
+}
+
+
+report: report_jobs.caption("workflow")
+
+
+rule checksum_inputs:
+    input:
+        sorted({*INPUT_FILES, *REFERENCE_FILES}),
+    output:
+        exported.CHECKSUM_FILE,
+    log:
+        "logs/report/checksums.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=300,
+        runtime=lambda _, input: report_jobs.runtime(input),
+    params:
+        sources=source_hash("report/provenance.py"),
+    script:
+        adaptor("checksum_inputs")
+
+
+rule draw_figures:
+    input:
+        study=STUDY_FILE,
+        results=RESULTS.values(),
+        folds=rules.summarise_enrichment.output.folds,
+    output:
+        svg=[
+            report(
+                exported.FIGURE_FILE.format(figure=name, ending="svg"),
+                **report_jobs.entry("Figures", name, name),
+            )
+            for name in exported.FIGURES
+        ],
+        png=expand(exported.FIGURE_FILE, figure=exported.FIGURES, ending="png"),
+    log:
+        "logs/report/figures.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda _, input: report_jobs.memory(input),
+        runtime=lambda _, input: report_jobs.runtime(input),
+    params:
+        shuffles=SETTINGS["significance"]["shuffles"],
+        drawn_families=SETTINGS["report"]["drawn_families"],
+        simulated=SETTINGS["example"],
+        sources=REPORT_SOURCES,
+    script:
+        adaptor("draw_figures")
+
+
+rule export_families:
+    input:
+        **MINED,
+    output:
+        gene_sets=[
+            report(path, **report_jobs.entry("Tables", "cores", f"cores by {kind}"))
+            for kind, path in exported.GENE_SET_FILES.items()
+        ],
+        sample_scores=[
+            report(
+                exported.SAMPLE_SCORE_FILE.format(layer=layer),
+                **report_jobs.entry(
+                    "Tables", "sample_scores", f"sample scores of the {layer}"
+                ),
+            )
+            for layer in LAYERS
+        ],
+        exons=exported.EXON_FILE,
+        networks=directory(exported.NETWORK_FOLDER),
+    log:
+        "logs/report/exports.log",
+    benchmark:
+        "logs/report/exports.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda _, input: report_jobs.memory(input),
+        runtime=lambda _, input: report_jobs.runtime(input),
+    params:
+        drawn_families=SETTINGS["report"]["drawn_families"],
+        least_weight=SETTINGS["mining"]["min_heaviness"],
+        simulated=SETTINGS["example"],
+        sources=REPORT_SOURCES,
+    script:
+        adaptor("export_families")
+
+
+rule report_page:
+    input:
+        **MINED,
+        enrichment=rules.enrichment.input,
+        diagnostics=rules.diagnostics.output,
+        queries=QUERY_FILES,
+        figures=rules.draw_figures.output.svg,
+        checksums=rules.checksum_inputs.output,
+    output:
+        page=report(REPORT_FILE, **report_jobs.entry("Report", "page", "report.html")),
+        methods=report(
+            exported.METHODS_FILE, **report_jobs.entry("Report", "methods", "methods")
+        ),
+    log:
+        "logs/report/page.log",
+    benchmark:
+        "logs/report/page.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda _, input: report_jobs.memory(input),
+        runtime=lambda _, input: report_jobs.runtime(input),
+    params:
+        settings=SETTINGS,
+        sources=REPORT_SOURCES,
+    script:
+        adaptor("report_page")
+
+
+REPORT_FILES = [
+    *rules.report_page.output,
+    *rules.draw_figures.output,
+    *rules.export_families.output,
+]
