@@ -1,0 +1,125 @@
+import hashlib
+import shutil
+import zipfile
+from dataclasses import replace
+from itertools import combinations
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from studies import cospex
+
+from cospex.errors import InputError
+from cospex.files import read_result
+from cospex.mining.results import read_results
+from cospex.networks.stack import matrix
+from cospex.profiles.study import Nodes, Study
+from cospex.report.cores import find_cores
+from cospex.report.findings import open_mined
+from cospex.report.formats import bed_lines
+from cospex.report.sample_scores import sample_scores
+from cospex.report.steps import write_exports
+
+
+@pytest.fixture(scope="module")
+def exports(odd_study):
+    write_exports(odd_study.folder, odd_study.folder, 3, 0.4, simulated=False)
+    return odd_study.folder / "results/exports"
+
+
+def cells(path):
+    return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def test_gmt_has_each_cores_genes_and_class(exports, odd_study):
+    rows = cells(exports / "cores.gmt")
+    assert [",".join(row[2:]) for row in rows] == odd_study.results.families["genes"].tolist()
+    assert rows[0][:2] == ["F1", "significant_follows_host;q=0.01"]
+
+
+def test_bed_counts_from_zero_and_has_no_spaces(exports, odd_study):
+    rows = cells(exports / "exons.bed")
+    exons = sorted(exon for module in odd_study.modules for exon in module.exons)
+    assert [(row[0], int(row[1]), int(row[2]), row[5]) for row in rows] == [
+        ("chr1", 1000 * exon + 100, 1000 * exon + 200, "-") for exon in exons
+    ]
+    assert all(len("\t".join(row).split()) == 6 for row in rows)
+
+
+def test_bed_leaves_out_exons_without_coordinates(odd_study):
+    nodes = odd_study.study.nodes
+    unplaced = Nodes(nodes.genes, nodes.exons.assign(chrom="", start=0, end=0))
+    assert not list(bed_lines(find_cores(odd_study.study, odd_study.results), unplaced))
+
+
+def test_graphml_has_the_mean_weights_and_the_host_links(exports, odd_study):
+    assert {path.stem for path in (exports / "networks").iterdir()} == {"F2", "F1", "F4"}
+    graph = nx.read_graphml(exports / "networks/F1.graphml")
+    study, module = odd_study.study, odd_study.modules[0]
+    genes, exons = study.nodes.genes["id"], study.nodes.exons["id"]
+    links = {frozenset(pair) for *pair, kind in graph.edges(data="interaction") if kind == "host"}
+    assert links == {
+        frozenset((f"gene:{genes[study.nodes.hosts[exon]]}", f"exon:{exons[exon]}"))
+        for exon in module.exons
+    }
+    stacks = open_mined(odd_study.folder).stacks
+    active = [k for k in module.gene_datasets if k < len(study.datasets)]
+    for a, b in combinations(module.genes, 2):
+        weight = np.mean([matrix(stacks["genes"], k)[a, b] / 255 for k in active])
+        edge = graph.get_edge_data(f"gene:{genes[a]}", f"gene:{genes[b]}", {"weight": 0})
+        assert edge["weight"] == pytest.approx(weight * (weight >= 0.4), abs=1e-4)
+
+
+def test_sample_scores_are_signed_means_of_standard_values(exports, odd_study):
+    path = exports / "sample_scores.exons.tsv"
+    table = read_result(path, ["dataset", "sample"]).set_index(["dataset", "sample"])
+    members = odd_study.results.members.query("family == 'F2' and layer == 'exon'")
+    for dataset in odd_study.datasets[:4]:
+        values = pd.DataFrame(dataset.inclusion.T, dataset.samples, odd_study.nodes.exons["id"])
+        standard = ((values - values.mean()) / values.std(ddof=0))[members["id"]]
+        expected = (standard * members["sign"].to_numpy()).mean(axis=1)
+        found = table.loc[dataset.name, "F2"][list(dataset.samples)]
+        np.testing.assert_allclose(found, expected, atol=1e-4)
+    assert all(cell.startswith("'=") for row in cells(path)[1:] for cell in row[:2])
+
+
+def test_a_dataset_without_a_familys_members_has_no_score(odd_study):
+    study, first = odd_study.study, odd_study.study.datasets[0]
+    kept = ~np.isin(first.genes, odd_study.modules[0].genes)
+    lacking = replace(first, genes=first.genes[kept], expression=first.expression[kept])
+    cores = find_cores(study, odd_study.results)
+    table = sample_scores(Study(study.nodes, (lacking,)), cores, "genes")
+    assert table["F1"].isna().all() and table["F2"].notna().all()
+
+
+def test_families_of_another_run_are_refused(odd_study):
+    members = odd_study.results.members.assign(id="stranger")
+    with pytest.raises(InputError, match="`stranger`.*Run the workflow again"):
+        find_cores(odd_study.study, replace(odd_study.results, members=members))
+
+
+def test_the_workflow_writes_every_export(example_study):
+    exports, results = example_study / "results/exports", read_results(example_study / "results")
+    for name in ("scores", "activity", "folds"):
+        assert ElementTree.parse(exports / f"figures/{name}.svg").getroot().tag.endswith("svg")
+        assert "Simulated data" in (exports / f"figures/{name}.svg").read_text(encoding="utf-8")
+        assert (exports / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
+    symbols = results.members.query("family == 'F1' and layer == 'gene'")["symbol"]
+    assert cells(exports / "cores.symbols.gmt")[0][2:] == symbols.tolist()
+    assert len(cells(exports / "exons.bed")) == results.families["n_exons"].sum()
+    assert len(list(exports.glob("networks/*.graphml"))) == len(results.families)
+    listing = (exports / "inputs.sha256").read_text(encoding="utf-8").splitlines()
+    digests = dict(line.split("  ")[::-1] for line in listing)
+    for name in ("config/datasets.tsv", "results/example/references/go.obo"):
+        assert digests[name] == hashlib.sha256((example_study / name).read_bytes()).hexdigest()
+
+
+def test_snakemakes_own_report_holds_the_page(example_study, tmp_path):
+    study = shutil.copytree(example_study, tmp_path / "study")
+    done = cospex("run", study, "--report", tmp_path / "report.zip")
+    assert done.returncode == 0, done.stderr[-3000:]
+    with zipfile.ZipFile(tmp_path / "report.zip") as archive:
+        held = {name.rpartition("/")[2] for name in archive.namelist() if "/data/" in name}
+    assert {"report.html", "scores.svg", "cores.gmt"} <= held

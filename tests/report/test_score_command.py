@@ -1,0 +1,92 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from report.finished import write_datasets
+
+from cospex.cli.score import score
+from cospex.files import read_result
+from cospex.networks.build import build_stack
+from cospex.networks.stack import heaviness
+from cospex.profiles.study import Nodes, Study
+
+
+@pytest.fixture
+def run(odd_study, tmp_path):
+    folder = shutil.copytree(odd_study.folder, tmp_path / "study")
+
+    def run(datasets, nodes=odd_study.nodes, coupled=True, out=tmp_path / "out"):
+        write_datasets(folder, nodes, datasets, "new.tsv", coupled)
+        return invoke(folder, folder / "new.tsv", "--out", out)
+
+    return run
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(score, [*map(str, arguments), "--draws", "199"])
+
+
+def read(tmp_path, name="replication"):
+    return read_result(tmp_path / f"out/{name}.tsv", ["family", "dataset", "sample"])
+
+
+def test_planted_families_replicate_in_held_out_datasets(run, odd_study, tmp_path):
+    held_out = odd_study.datasets[4:]
+    done = run(held_out)
+    assert done.exit_code == 0, done.output
+    assert "q ≤ 0.05, follows hosts" in done.output and "1 of 1" in done.output
+    assert read(tmp_path)["replicates"].all()
+    stack = build_stack(Study(odd_study.nodes, held_out), "exons", odd_study.config["network"])
+    expected = np.concatenate([heaviness(stack, module.exons) for module in odd_study.modules])
+    activity = read(tmp_path, "replication.datasets")
+    np.testing.assert_allclose(activity["exon_heaviness"], expected, atol=1e-3)
+    planted = [k in module.gene_datasets for module in odd_study.modules for k in (4, 5)]
+    assert activity["active"].tolist() == planted
+    samples = [sample for dataset in held_out for sample in dataset.samples]
+    assert read(tmp_path, "replication.samples.genes")["sample"].tolist() == samples
+
+    assert run(held_out[::-1]).exit_code == 0
+    pd.testing.assert_frame_equal(read(tmp_path, "replication.datasets"), activity)
+
+
+def test_expression_alone_tests_the_genes_and_says_so(run, odd_study, tmp_path):
+    done = run(odd_study.datasets[4:], coupled=False)
+    assert "genes only" in done.output
+    activity = read(tmp_path, "replication.datasets")
+    assert activity["exon_p_value"].isna().all()
+    assert activity["p_value"].equals(activity["gene_p_value"])
+
+
+def test_a_mined_dataset_is_refused_under_any_name(run, odd_study):
+    done = run([replace(odd_study.datasets[0], name="again")])
+    assert done.exit_code == 1 and "`again` holds the values of the mined dataset" in done.output
+
+
+def test_other_gene_ids_are_refused(run, odd_study):
+    genes = odd_study.nodes.genes
+    nodes = Nodes(genes.assign(id="other" + genes["symbol"]), odd_study.nodes.exons)
+    done = run(odd_study.datasets[4:], nodes, coupled=False)
+    assert done.exit_code == 1 and "new.tsv: only 0 genes" in done.output
+
+
+def test_an_unfinished_study_and_an_unwritable_folder_are_named(run, odd_study, tmp_path):
+    (tmp_path / "file").touch()
+    assert "cannot be written" in run(odd_study.datasets[4:], out=tmp_path / "file").output
+    (tmp_path / "study/results/families.tsv").unlink()
+    assert "families.tsv does not exist. Find" in run(odd_study.datasets[4:]).output
+
+
+def test_transcripts_are_profiled_as_the_studys_were(example_study, tmp_path):
+    """One of the example's tables, less a sample, must give nearly the mined heaviness."""
+    table = pd.read_csv(example_study / "results/example/simulated_001.tsv", sep="\t")
+    table.iloc[:, :-1].to_csv(tmp_path / "fewer.tsv", sep="\t", index=False)
+    (tmp_path / "new.tsv").write_text(f"dataset\ttranscripts\nfewer\t{tmp_path / 'fewer.tsv'}\n")
+    done = invoke(example_study, tmp_path / "new.tsv", "--out", tmp_path / "out")
+    assert done.exit_code == 0, done.output
+    mined = pd.read_csv(example_study / "results/activity.tsv", sep="\t")
+    columns = ["gene_heaviness", "exon_heaviness"]
+    expected = mined[mined["dataset"] == "simulated_001"][columns]
+    np.testing.assert_allclose(read(tmp_path, "replication.datasets")[columns], expected, atol=0.12)

@@ -1,0 +1,30 @@
+"""Simulated sets with a known truth, put through the test of `cospex score`."""
+
+import numpy as np
+import pandas as pd
+
+from cospex.config import complete
+from cospex.report.cores import Core, Members
+from cospex.report.replication import replicate
+
+
+def score_sets(study, sets, draws):
+    """`sets` are pairs of genes and exons, as node numbers."""
+
+    def members(nodes):
+        return Members(np.asarray(nodes), np.ones(len(nodes)), np.ones(len(nodes), int))
+
+    cores = [
+        Core(f"F{number}", {"genes": members(genes), "exons": members(exons)}, np.arange(0))
+        for number, (genes, exons) in enumerate(sets, 1)
+    ]
+    names = [core.family for core in cores]
+    families = pd.DataFrame({"family": names, "q_value": np.nan, "follows_host": False})
+    return replicate(study, cores, families, complete({"datasets": ""}), draws)
+
+
+def random_sets(nodes, count, rng, among=None):
+    """Sets of 5 to 20 genes with all their exons."""
+    among = np.unique(nodes.hosts) if among is None else among
+    drawn = [rng.choice(among, rng.integers(5, 21), replace=False) for _ in range(count)]
+    return [(genes, np.flatnonzero(np.isin(nodes.hosts, genes))) for genes in drawn]
