@@ -2,6 +2,7 @@
 
     python benchmarks/query.py recovery [--multixrank PYTHON]
     python benchmarks/query.py noise
+    python benchmarks/query.py prevalence STUDY
     python benchmarks/query.py shuffled STUDY
     python benchmarks/query.py terms STUDY go-basic.obo goa_human.gaf.gz RPL8 STAT1 AURKB
 
@@ -144,6 +145,15 @@ def noise(options):
         print(f"{name}: {sum(called)} of {len(called)} ({np.mean(called):.1%})", flush=True)
 
 
+def prevalence(options):
+    """How often a random gene of a real study is given a module."""
+    layer, seed = open_study(options.study).layers["genes"], options.seeds[0]
+    genes = np.random.default_rng(seed).choice(layer.stack.n_nodes, options.genes, replace=False)
+    sizes = np.array([len(grown(layer, gene, seed).members) for gene in genes])
+    print(f"{np.count_nonzero(sizes)} of {len(sizes)} genes have a module")
+    print(f"{(sizes == SEARCH.max_size).sum()} of those are cut at max_size")
+
+
 def shuffled(options):
     """Shuffle each dataset's gene labels in turn, and see which are flagged."""
     networks = open_study(options.study)
@@ -182,17 +192,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     commands = parser.add_subparsers(required=True)
     parts = {}
-    for command in (recovery, noise, shuffled, terms):
+    for command in (recovery, noise, prevalence, shuffled, terms):
         part = parts[command] = commands.add_parser(command.__name__, help=command.__doc__)
         part.set_defaults(command=command)
         part.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
     for command in (recovery, noise):
         parts[command].add_argument("--gene-weights", default=defaults("network")["gene_weights"])
-    for command in (shuffled, terms):
+    for command in (prevalence, shuffled, terms):
         parts[command].add_argument("study", type=Path)
     parts[recovery].add_argument("--multixrank", metavar="PYTHON")
     parts[recovery].add_argument("--default-only", action="store_true")
     parts[noise].add_argument("--genes", type=int, default=50, help="for each seed and design")
+    parts[prevalence].add_argument("--genes", type=int, default=50)
     parts[terms].add_argument("ontology")
     parts[terms].add_argument("annotations")
     parts[terms].add_argument("names", nargs="+")

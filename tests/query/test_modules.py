@@ -5,11 +5,12 @@ import pytest
 from cospex.config import defaults
 from cospex.errors import InputError
 from cospex.networks.build import build_stack
-from cospex.networks.stack import heaviness
+from cospex.networks.stack import heaviness, stack_networks
+from cospex.networks.store import Network
 from cospex.query.answer import run_query
-from cospex.query.growth import grow_core
+from cospex.query.growth import background, grow_cores, settle
 from cospex.query.networks import study_networks
-from cospex.query.null import shuffles
+from cospex.query.null import adjusted_p_values, shuffles
 from cospex.simulate.modules import Design, simulate
 
 
@@ -68,7 +69,8 @@ def test_a_stray_given_node_is_named_and_left_out(planted, networks):
     nodes = ids(networks, "genes", planted.coupled[0].genes)
     (stray,) = ids(networks, "genes", decoy(planted, "exons_only").genes[:1])
     answer = run_query(networks, [*nodes[:3], stray], shuffles=19)
-    assert members(answer) == set(nodes) and stray in answer.summary.at[0, "verdict"]
+    symbol = answer.members.set_index("id").at[stray, "symbol"]
+    assert members(answer) == set(nodes) and symbol in answer.summary.at[0, "verdict"]
 
 
 def test_few_genes_of_noise_are_given_a_module():
@@ -81,11 +83,12 @@ def test_few_genes_of_noise_are_given_a_module():
 
 def test_the_core_score_follows_its_definition(planted, networks):
     layer, given = networks.layers["genes"], planted.coupled[0].genes[:1]
-    core = grow_core(layer.stack, given, layer.background)
-    pairs = [heaviness(layer.stack, np.array([given[0], other])) for other in core.nodes[1:]]
-    heavy = np.minimum(heaviness(layer.stack, core.nodes), np.mean(pairs, axis=0))
+    cores = grow_cores(layer.stack, given, layer.background)
+    core = cores.best()
+    pairs = [heaviness(layer.stack, np.array([given[0], other])) for other in core[1:]]
+    heavy = np.minimum(heaviness(layer.stack, core), np.mean(pairs, axis=0))
     excess = np.sort(np.maximum(heavy - layer.background.floor, 0))[:-1]
-    assert core.score == pytest.approx(np.sqrt(len(core.nodes) - 1) * excess.sum(), rel=1e-5)
+    assert cores.scores.max() == pytest.approx(np.sqrt(len(core) - 1) * excess.sum(), rel=1e-5)
 
 
 def test_max_size_cuts_and_says_so(planted, networks):
@@ -99,6 +102,30 @@ def test_the_order_of_the_given_nodes_changes_nothing(planted, networks):
     nodes = ids(networks, "genes", planted.coupled[1].genes[:3])
     first, second = (run_query(networks, order, shuffles=19) for order in (nodes, nodes[::-1]))
     pd.testing.assert_frame_equal(first.members, second.members)
+
+
+def test_adjusted_p_values_are_exact_when_any_row_could_be_the_real_one():
+    rows = np.random.default_rng(0).gamma(2, np.arange(1, 7), (20, 6))
+    least = [adjusted_p_values(rows[k], np.delete(rows, k, axis=0)).min() for k in range(20)]
+    assert sorted(least) == pytest.approx(np.arange(1, 21) / 20)
+
+
+def test_a_small_set_is_not_hidden_by_the_large_sets_of_the_null():
+    null = np.random.default_rng(0).normal([2, 4, 6], 0.3, (99, 3))
+    p_values = adjusted_p_values(np.array([4, 4, 0]), null)
+    assert p_values[0] == 0.01 and p_values[1] > 0.5 and p_values[2] == 1
+
+
+def test_a_module_does_not_drift_to_a_tighter_one_beside_it():
+    own, tighter = np.arange(40), np.arange(40, 100)
+    weights = np.full((600, 600), 10, np.uint8)
+    weights[:100, :100] = 110
+    weights[np.ix_(own, own)], weights[np.ix_(tighter, tighter)] = 170, 250
+    np.fill_diagonal(weights, 0)
+    stack = stack_networks([Network(np.arange(600), weights)] * 3, np.arange(600))
+    core = np.r_[own[:20], tighter[:10]]
+    module = settle(stack, core, own[:1], background(stack), most=200)
+    assert set(module.members) == {*own, *tighter}
 
 
 def test_shuffles_keep_each_node_in_its_stratum():

@@ -88,18 +88,17 @@ def _answer(
 
 
 def _show(answer: "Answer") -> None:
-    summary = answer.summary.iloc[0]
+    from cospex.query.answer import labels
+
+    summary, members, other = answer.summary.iloc[0], answer.members, answer.other_layer
     click.echo(summary["verdict"])
-    members = answer.members
-    if summary["has_module"]:
-        members = members[members["in_module"]]
-    named = (members["symbol"] != "") & (summary["layer"] != "exons")
+    nearest = members[~members["given"]].head(0 if summary["has_module"] else _SHOWN)
+    other_name = "genes" if summary["layer"] == "exons" else "exons"
     lines = {
-        "Members:" if summary["has_module"] else "Nearest:": members["symbol"].where(
-            named, members["id"]
-        ),
+        "Members:": labels(members[members["in_module"] & summary["has_module"]], summary["layer"]),
+        "Nearest:": labels(nearest, summary["layer"]),
         "Datasets:": answer.contributions["dataset"][answer.contributions["active"]],
-        "Coupled:": answer.other_layer["id"][answer.other_layer["coupled"].astype(bool)],
+        "Coupled:": labels(other[other["coupled"].astype(bool)], other_name),
         "Families:": answer.overlaps["family"],
     }
     for label, names in lines.items():

@@ -71,7 +71,7 @@ def run_query(
         "mode": "plain" if search.plain else "grown",
         "has_module": found.active.any(),
         "p_value": found.p_value,
-        "verdict": _verdict(members, found, search),
+        "verdict": _verdict(members, layer_name, found, search),
         "n_members": len(ids),
         "n_datasets": found.active.sum(),
         "heaviness": contributions["heaviness"][contributions["active"]].mean(),
@@ -107,6 +107,11 @@ def write_answer(answer: Answer, folder: str | Path) -> None:
             write_result(table, path)
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {error}. Choose another folder.") from error
+
+
+def labels(nodes: pd.DataFrame, layer_name: str) -> pd.Series:
+    """A gene's symbol, or else the id. An exon's symbol is its host's, and names no exon."""
+    return nodes["symbol"].where((nodes["symbol"] != "") & (layer_name != "exons"), nodes["id"])
 
 
 def _members(layer: Layer, given: np.ndarray, found: Finding) -> pd.DataFrame:
@@ -170,7 +175,7 @@ def _overlaps(families: pd.DataFrame | None, layer_name: str, ids: list[str]) ->
     return table.sort_values("jaccard", ascending=False, kind="stable", ignore_index=True)
 
 
-def _verdict(members: pd.DataFrame, found: Finding, search: Search) -> str:
+def _verdict(members: pd.DataFrame, layer_name: str, found: Finding, search: Search) -> str:
     if search.plain:
         return "The plain chain ranks the nodes, and neither cuts nor tests a module."
     chance = f"p = {found.p_value:.2g}"
@@ -186,5 +191,5 @@ def _verdict(members: pd.DataFrame, found: Finding, search: Search) -> str:
     if len(found.members) + len(strays) >= search.max_size:
         verdict += " It was cut at max_size."
     if len(strays):
-        verdict += f" Given, but not part of it: {', '.join(strays['id'])}."
+        verdict += f" Given, but not part of it: {', '.join(labels(strays, layer_name))}."
     return verdict

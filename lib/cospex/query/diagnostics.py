@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cospex.profiles.eigengene import standard_rows
 from cospex.profiles.study import Dataset
 from cospex.query.agreement import common_nodes, edge_agreement
-from cospex.query.growth import grow_core, settle
+from cospex.query.growth import grow_cores, settle
 from cospex.query.networks import Layer, Networks
 from cospex.query.search import Search, chain_around
 
@@ -72,7 +72,8 @@ def _panel_contribution(layer: Layer, search: Search, seed: int) -> NDArray[np.f
     stack, usual = layer.stack, layer.background
     contributions = []
     for given in common_nodes(stack, _PANEL_QUERIES, seed)[:, np.newaxis]:
-        module = settle(stack, grow_core(stack, given, usual).nodes, given, usual, search.max_size)
+        core = grow_cores(stack, given, usual).best()
+        module = settle(stack, core, given, usual, search.max_size)
         contributions.append(chain_around(stack, module, search).contributions)
     return np.mean(contributions, axis=0)
 

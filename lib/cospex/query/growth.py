@@ -29,9 +29,14 @@ class Background:
 
 
 @dataclass(frozen=True)
-class Core:
-    nodes: NDArray[np.int64]
-    score: float
+class Cores:
+    """The best set and its score after each step of growth. A step that fails scores 0."""
+
+    nodes: list[NDArray[np.int64]]
+    scores: NDArray[np.float64]
+
+    def best(self, among: NDArray[np.bool_] | bool = True) -> NDArray[np.int64]:
+        return self.nodes[int(np.argmax(self.scores * among))]
 
 
 @dataclass(frozen=True)
@@ -55,8 +60,8 @@ def background(stack: Stack) -> Background:
     return Background(means / FULL_WEIGHT, floors / FULL_WEIGHT)
 
 
-def grow_core(stack: Stack, given: NDArray, usual: Background) -> Core:
-    """The best set that grows from the given nodes and one of their closest neighbours."""
+def grow_cores(stack: Stack, given: NDArray, usual: Background) -> Cores:
+    """The best sets that grow from the given nodes and one of their closest neighbours."""
     excess = np.maximum(affinity(stack, given) - usual.floor[:, None].astype(np.float32), 0) ** 2
     closeness = excess.sum(axis=0) - excess.max(axis=0) / 2
     closeness[np.isin(stack.groups, stack.groups[given])] = 0
@@ -65,24 +70,26 @@ def grow_core(stack: Stack, given: NDArray, usual: Background) -> Core:
         [given, close[np.argsort(-closeness[close], kind="stable")][:_NEIGHBOURS]]
     )
     weights, groups = subnetworks(stack, pool), stack.groups[pool]
-    best = Core(given, 0.0)
+    best = Cores([given] * (_CORE_STEPS + 1), np.zeros(_CORE_STEPS + 1))
     for partner in range(len(given), len(given) + _PARTNERS):
-        order, score = _grow(weights, groups, len(given), partner, usual.floor)
-        if score > best.score:
-            best = Core(pool[order], score)
+        order, scores = _grow(weights, groups, len(given), partner, usual.floor)
+        for step in np.flatnonzero(scores > best.scores):
+            best.nodes[step], best.scores[step] = pool[order[: len(given) + step]], scores[step]
     return best
 
 
 def settle(stack: Stack, core: NDArray, given: NDArray, usual: Background, most: int) -> Module:
-    """Refine the core over the whole layer, then take every node that fits it.
+    """Take every node that fits the core. While those are few, they are a better core.
 
-    The core stays small: a large one drifts to the dominant factor of two or three datasets.
+    Where many fit, the best of them lead away from the given nodes, to a larger module nearby.
     """
     for _ in range(_ROUNDS):
         fit = fit_to(stack, core, usual)
         fitting = np.setdiff1d(np.flatnonzero(fit >= least_fit(fit)), given)
         fitting = fitting[np.argsort(-fit[fitting], kind="stable")]
-        core = np.union1d(given, fitting[:_CORE_STEPS])
+        if len(fitting) > _CORE_STEPS:
+            break
+        core = np.union1d(given, fitting)
     return Module(np.union1d(given, fitting[: max(most - len(given), 0)]), fit)
 
 
@@ -116,14 +123,14 @@ def recurrence_score(excess: NDArray, size: int) -> float:
 @njit(cache=True, nogil=True, error_model="numpy")
 def _grow(
     weights: NDArray, groups: NDArray, n_given: int, partner: int, floor: NDArray
-) -> tuple[NDArray, float]:
-    """Add the given nodes, the partner, then the best node at each step. Keep the best size."""
+) -> tuple[NDArray, NDArray]:
+    """Add the given nodes, the partner, then the best node at each step, and score each step."""
     n_datasets, n_nodes, _ = weights.shape
     order = np.empty(min(n_given + _CORE_STEPS, n_nodes), np.int64)
     pull, links = np.zeros((n_datasets, n_nodes), np.float32), np.zeros(n_nodes)
     free = np.ones(n_nodes, np.bool_)
     total, pairs = np.zeros(n_datasets), 0.0
-    best_score, best_size, node = 0.0, n_given, 0
+    scores, node = np.zeros(_CORE_STEPS + 1), 0
     for size in range(1, len(order) + 1):
         order[size - 1], free[node] = node, False
         total += pull[:, node]
@@ -133,9 +140,8 @@ def _grow(
         # A dataset counts only as far as the given nodes take part, or growth would leave them.
         of_given = pull[:, :n_given].sum(axis=1) / max(links[:n_given].sum(), 1)
         excess = np.minimum(total / max(pairs, 1), of_given) - floor
-        score = recurrence_score(excess, size)
-        if score > best_score and size >= max(MIN_SIZE, n_given):
-            best_score, best_size = score, size
+        if size >= max(MIN_SIZE, n_given):
+            scores[size - n_given] = recurrence_score(excess, size)
         if size <= n_given:
             node = size if size < n_given else min(partner, n_nodes - 1)
             continue
@@ -143,4 +149,4 @@ def _grow(
         for k in np.flatnonzero(say):
             gain += np.float32(say[k]) * pull[k]
         node = int(np.argmax(np.where(free, gain / np.maximum(links, 1), -1)))
-    return order[:best_size], best_score
+    return order, scores

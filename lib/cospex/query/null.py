@@ -32,3 +32,16 @@ def shuffles(strata: NDArray, count: int, rng: np.random.Generator) -> Iterator[
 def p_value(score: float, null_scores: Iterable[float]) -> float:
     as_high = [null >= score for null in null_scores]
     return (1 + sum(as_high)) / (1 + len(as_high))
+
+
+def adjusted_p_values(scores: NDArray, null_scores: NDArray) -> NDArray[np.float64]:
+    """Westfall and Young's maxT for several scores, given those of each shuffle in a row.
+
+    The real row takes part in standardising the columns, which keeps the test exact.
+    """
+    rows = np.vstack([scores, null_scores])
+    spread = rows.std(axis=0)
+    # In sparse networks a column may be 0 but for one shuffle, which would then beat any score.
+    standard = (rows - rows.mean(axis=0)) / np.maximum(spread, spread.mean() or 1)
+    p_values = (standard.max(axis=1)[:, np.newaxis] >= standard[0]).mean(axis=0)
+    return np.where(scores > 0, p_values, 1)

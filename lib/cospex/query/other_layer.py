@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from cospex.networks.stack import Stack, affinity, subnetworks
-from cospex.query.growth import MIN_SIZE, Background, Core, least_fit, recurrence_score
+from cospex.query.growth import MIN_SIZE, Background, least_fit, recurrence_score
 from cospex.query.null import p_value, shuffles
 
 
@@ -32,20 +32,21 @@ def find_partners(
 ) -> Partners:
     """Among the nodes of `stack` whose group is one of `genes`. The null draws other genes."""
 
-    def tightest(hosts: NDArray) -> Core:
+    def tightest(hosts: NDArray) -> tuple[NDArray, float]:
         nodes = np.flatnonzero(np.isin(stack.groups, hosts))
         weights = subnetworks(stack, nodes, datasets)
         kept, score = _peel(weights, stack.groups[nodes], usual.floor[datasets])
-        return Core(nodes[kept], score)
+        return nodes[kept], score
 
-    nodes, core = np.flatnonzero(np.isin(stack.groups, genes)), tightest(genes)
-    if not core.score:
+    nodes = np.flatnonzero(np.isin(stack.groups, genes))
+    core, score = tightest(genes)
+    if not score:
         return Partners(nodes, np.full(len(nodes), np.nan), np.zeros(len(nodes), bool), 1.0)
     labels = shuffles(gene_strata[np.newaxis], count, np.random.default_rng(seed))
-    chance = p_value(core.score, (tightest(new[0, genes]).score for new in labels))
-    heaviness = affinity(stack, core.nodes, datasets).mean(axis=0, dtype=np.float64)
+    chance = p_value(score, (tightest(new[0, genes])[1] for new in labels))
+    heaviness = affinity(stack, core, datasets).mean(axis=0, dtype=np.float64)
     above = heaviness - usual.mean[datasets].mean()
-    fit = above / above[core.nodes].mean()
+    fit = above / above[core].mean()
     return Partners(nodes, heaviness[nodes], fit[nodes] >= least_fit(fit), chance)
 
 

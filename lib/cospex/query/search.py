@@ -12,11 +12,11 @@ from cospex.query.growth import (
     Background,
     Module,
     dataset_say,
-    grow_core,
+    grow_cores,
     least_fit,
     settle,
 )
-from cospex.query.null import p_value, shuffles
+from cospex.query.null import adjusted_p_values, shuffles
 
 # Given nodes may fit this much worse than other members, which were picked from thousands.
 _ALLOWANCE = 0.1
@@ -66,12 +66,14 @@ def find_module(
     stack: Stack, given: NDArray, usual: Background, strata: NDArray, search: Search, seed: int
 ) -> Finding:
     """The null relabels each dataset's nodes within `strata`, which is datasets x nodes."""
-    core = grow_core(stack, given, usual)
+    cores = grow_cores(stack, given, usual)
     labels = shuffles(strata, search.shuffles, np.random.default_rng(seed))
-    chance = p_value(
-        core.score, (grow_core(relabelled(stack, new), given, usual).score for new in labels)
-    )
-    module = settle(stack, core.nodes, given, usual, search.max_size)
+    null = [grow_cores(relabelled(stack, new), given, usual).scores for new in labels]
+    # Each size meets its own null: shuffled dominant factors give large sets, which outscore a
+    # true small one.
+    by_size = adjusted_p_values(cores.scores, np.array(null))
+    chance = float(by_size.min())
+    module = settle(stack, cores.best(by_size <= search.max_p), given, usual, search.max_size)
     strays = given[module.fit[given] < least_fit(module.fit) - _ALLOWANCE]
     members = np.setdiff1d(module.members, strays)
     if chance > search.max_p or 2 * len(strays) > len(given) or len(members) < MIN_SIZE:
