@@ -11,17 +11,34 @@ from cospex.files import read_result, write_result
 SIGNIFICANT = 0.05
 
 COLUMNS = {
-    "families": (
-        "family q_value follows_host score n_genes n_exons n_datasets heaviness "
-        "genes exons datasets"
-    ).split(),
-    "members": "family layer id symbol host membership sign".split(),
-    "clusters": "family genes exons datasets heaviness coverage_gene coverage_exon".split(),
-    "activity": "family dataset gene_heaviness exon_heaviness active".split(),
+    "families": [
+        "family",
+        "q_value",
+        "follows_host",
+        "score",
+        "n_genes",
+        "n_exons",
+        "n_datasets",
+        "heaviness",
+        "genes",
+        "exons",
+        "datasets",
+    ],
+    "members": ["family", "layer", "id", "symbol", "host", "membership", "sign"],
+    "clusters": [
+        "family",
+        "genes",
+        "exons",
+        "datasets",
+        "heaviness",
+        "coverage_gene",
+        "coverage_exon",
+    ],
+    "activity": ["family", "dataset", "gene_heaviness", "exon_heaviness", "active"],
     "null_scores": ["shuffle", "score"],
     "funnel": ["step", "candidates"],
 }
-_TEXT = "family genes exons datasets layer id symbol host dataset step".split()
+_TEXT = ["family", "genes", "exons", "datasets", "layer", "id", "symbol", "host", "dataset", "step"]
 
 
 @dataclass(frozen=True)

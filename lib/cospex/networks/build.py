@@ -1,12 +1,13 @@
 """A dataset's gene and exon networks, under the config's `network` settings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.networks.stack import Stack, stack_networks
+from cospex.networks.sampling import Sampling, sampled_rows
+from cospex.networks.stack import Stack, matrix, stack_networks
 from cospex.networks.store import Network
 from cospex.networks.weights import fisher_scores, weight_rows
 from cospex.profiles.adjust import adjusted_inclusion
@@ -36,8 +37,24 @@ def network_rows(
 
 def build_stack(study: Study, layer: str, settings: Mapping[str, Any], threads: int = 1) -> Stack:
     """All networks of one layer, in memory."""
-    networks = []
-    for dataset in study.datasets:
-        present, rows = network_rows(dataset, study.nodes, layer, settings, threads)
-        networks.append(Network(present, np.vstack([np.zeros((0, len(present)), np.uint8), *rows])))
+    networks = [
+        _in_memory(*network_rows(dataset, study.nodes, layer, settings, threads))
+        for dataset in study.datasets
+    ]
     return stack_networks(networks, layer_groups(study.nodes, layer))
+
+
+def sample_stack(
+    stack: Stack, names: Sequence[str], layer: str, settings: Mapping[str, Any], seed: int
+) -> Stack:
+    """The stack after edge sampling, in memory."""
+    networks = []
+    for k, name in enumerate(names):
+        weights = matrix(stack, k)
+        rows = sampled_rows(weights, Sampling(**settings), seed, name, layer)
+        networks.append(_in_memory(stack.nodes[k, : len(weights)], rows))
+    return stack_networks(networks, stack.groups)
+
+
+def _in_memory(nodes: NDArray, rows: Iterable[NDArray[np.uint8]]) -> Network:
+    return Network(nodes, np.vstack([np.zeros((0, len(nodes)), np.uint8), *rows]))

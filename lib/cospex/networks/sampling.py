@@ -22,21 +22,25 @@ class Sampling:
 
 
 def sampled_rows(
-    weights: NDArray[np.uint8], sampling: Sampling, rng: np.random.Generator
+    weights: NDArray[np.uint8], sampling: Sampling, seed: int, dataset: str, layer: str
 ) -> Iterator[NDArray[np.uint8]]:
-    """The sampled matrix, a band of rows at a time."""
+    """The sampled matrix, a band of rows at a time. Each dataset and layer has its own draws."""
     weight = np.arange(FULL_WEIGHT + 1) / FULL_WEIGHT
     light = weight < sampling.threshold
     chance = np.where(light, sampling.rate * (weight / sampling.threshold) ** sampling.power, 1)
     raised = np.minimum(weight / np.maximum(chance, 1e-300), sampling.threshold)
     kept = np.rint(np.where(light, raised, weight) * FULL_WEIGHT).astype(np.uint8)
-    salt = rng.integers(2**64, dtype=np.uint64)
+    salt = np.random.default_rng([seed, *f"{dataset}.{layer}".encode()]).integers(
+        2**64, dtype=np.uint64
+    )
     for first in range(0, len(weights), _BAND):
         yield _sample_band(weights[first : first + _BAND], first, chance, kept, salt)
 
 
 @njit(cache=True, nogil=True)
-def _sample_band(band: NDArray, first: int, chance: NDArray, kept: NDArray, salt: int) -> NDArray:
+def _sample_band(
+    band: NDArray, first: int, chance: NDArray, kept: NDArray, salt: np.uint64
+) -> NDArray:
     sampled = np.zeros(band.shape, np.uint8)
     for row in range(band.shape[0]):
         for j in range(band.shape[1]):

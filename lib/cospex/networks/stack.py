@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
+from numba import njit, typeof
 from numba.typed import List
 from numpy.typing import NDArray
 
@@ -43,7 +43,10 @@ def stack_networks(networks: Sequence[Network], groups: NDArray) -> Stack:
         matrix = network.weights.view()
         matrix.flags.writeable = False
         weights = _new_list(matrix) if weights is None else _appended(weights, matrix)
-    return Stack(weights, nodes, rows, np.array(groups, np.int32))
+    stack = Stack(weights, nodes, rows, np.array(groups, np.int32))
+    # All stacks have one type, which numba would otherwise work out anew in each call.
+    Stack._numba_type_ = typeof(stack)  # type: ignore[attr-defined]
+    return stack
 
 
 def open_stack(paths: Iterable[str | Path], groups: NDArray) -> Stack:
@@ -58,7 +61,7 @@ def relabelled(stack: Stack, labels: NDArray) -> Stack:
     """The stack in which dataset k calls node v `labels[k, v]`. No weight is copied."""
     rows = np.empty_like(stack.rows)
     np.put_along_axis(rows, labels, stack.rows, axis=1)
-    nodes = np.take_along_axis(labels, stack.nodes, axis=1).astype(np.uint32)
+    nodes = np.take_along_axis(labels, stack.nodes, axis=1).astype(np.uint32, order="C")
     return stack._replace(nodes=nodes, rows=rows)
 
 
@@ -156,3 +159,20 @@ def _affinity(stack: Stack, members: NDArray, datasets: NDArray) -> NDArray:
         for row in range(len(totals)):
             means[d, nodes[row]] = totals[row] * per_edge[nodes[row]]
     return means
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def products(stack: Stack, vector: NDArray, negligible: float) -> NDArray:
+    """Every dataset's matrix times `vector`, whose entries up to `negligible` are skipped."""
+    result = np.zeros(stack.rows.shape)
+    for k in range(len(result)):
+        weights, nodes = stack.weights[k], stack.nodes[k]
+        totals = np.zeros(len(weights), np.float32)
+        for column in range(len(weights)):
+            if vector[nodes[column]] > negligible:
+                edges, entry = weights[column], np.float32(vector[nodes[column]])
+                for row in range(len(totals)):
+                    totals[row] += entry * np.float32(edges[row])
+        for row in range(len(totals)):
+            result[k, nodes[row]] = totals[row] / FULL_WEIGHT
+    return result

@@ -47,6 +47,16 @@ def defect(path: str | Path) -> str | None:
     return None
 
 
+def discard_defective(folder: Path) -> list[str]:
+    """Delete the networks that cannot be used, so that they are built again, and say which."""
+    notices = []
+    for path in sorted(folder.rglob("[!.]*.net")):
+        if problem := defect(path):
+            path.unlink()
+            notices.append(f"{path} {problem}, and will be rebuilt.")
+    return notices
+
+
 def open_network(path: str | Path) -> Network:
     if problem := defect(path):
         raise InputError(f"{path} {problem}. Run the workflow again, which rebuilds it.")

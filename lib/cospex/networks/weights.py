@@ -86,9 +86,9 @@ def weight_matrix(scores: Scores, positive: bool) -> NDArray[np.uint8]:
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _round_band(
-    atanh: NDArray, shared: NDArray, groups: NDArray, per_step: float, band: NDArray
+    atanh: NDArray, shared: NDArray, groups: NDArray, per_step: np.float32, band: NDArray
 ) -> tuple[int, int, int]:
-    count = total = squares = 0
+    count = total = squares = np.int64(0)
     for i in range(band.shape[0]):
         for j in range(band.shape[1]):
             edge = (j > i) & (shared[i, j] >= MIN_SHARED_SAMPLES) & (groups[i] != groups[j])
@@ -98,7 +98,7 @@ def _round_band(
             count += edge
             total += steps
             squares += steps * steps
-    return count, total, squares
+    return int(count), int(total), int(squares)
 
 
 @njit(cache=True, nogil=True)

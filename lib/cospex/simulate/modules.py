@@ -110,7 +110,9 @@ def simulated_dataset(
 
 def sample_counts(design: Design, rng: np.random.Generator) -> NDArray[np.int64]:
     least, median, most = design.samples
-    return np.clip(np.rint(median * rng.lognormal(0, 0.6, design.datasets)), least, most).astype(int)
+    return np.clip(np.rint(median * rng.lognormal(0, 0.6, design.datasets)), least, most).astype(
+        int
+    )
 
 
 def draw_modules(design: Design, hosts: NDArray, rng: np.random.Generator) -> tuple[Module, ...]:
@@ -121,7 +123,7 @@ def draw_modules(design: Design, hosts: NDArray, rng: np.random.Generator) -> tu
         return np.fromiter(free, np.int64, count)
 
     def draw(kind: str, recurrence: int, correlation: float) -> Module:
-        genes = take(rng.integers(design.sizes[0], design.sizes[1] + 1))
+        genes = take(int(rng.integers(design.sizes[0], design.sizes[1] + 1)))
         outside = round(design.outside * len(genes)) if kind == "coupled" else 0
         exon_hosts = np.concatenate([genes[outside:], take(outside)])
         exons = np.array([rng.choice(np.flatnonzero(hosts == host)) for host in exon_hosts])

@@ -21,9 +21,7 @@ def spike_in(
     """Planted nodes keep their mean, their spread and their missing values."""
     rng = np.random.default_rng(seed)
     hosts = study.nodes.hosts
-    datasets = [
-        deepcopy(dataset) for dataset in study.datasets
-    ]
+    datasets = [deepcopy(dataset) for dataset in study.datasets]
     free = np.ones(len(study.nodes.genes), bool)
     planted = []
     for _ in range(modules):

@@ -1,4 +1,16 @@
+description: The null that gives each family its q-value.
 type: object
 default: {}
 additionalProperties: false
-properties: {}
+properties:
+  shuffles:
+    description: How often the search is repeated on shuffled hosts. A lone family needs 20 to reach q = 0.05; 0 gives no q-values.
+    type: integer
+    minimum: 0
+    maximum: 10000
+    default: 20
+  shards:
+    description: The number of jobs that share the shuffles. It changes no result.
+    type: integer
+    minimum: 1
+    default: 4
