@@ -46,14 +46,33 @@ def complete(config: Mapping[str, Any], source: str = CONFIG_FILE) -> Config:
 
 def load_config(study: str | Path) -> Config:
     """The complete config of a study folder."""
+    return complete(read_config(study), str(Path(study) / CONFIG_FILE))
+
+
+def read_config(study: str | Path) -> Config:
+    """The settings as the user wrote them."""
     path = Path(study) / CONFIG_FILE
     if not path.is_file():
         raise InputError(f"{path} does not exist. Create a study with `cospex init`.")
     try:
-        config = yaml.safe_load(path.read_bytes())
+        config = yaml.load(path.read_bytes(), _DistinctKeys)
     except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML. Mend this place: {error}") from error
-    return complete(config or {}, str(path))
+        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
+        raise InputError(f"{path} is not valid YAML. Mend it: {cause}") from error
+    if not isinstance(config, dict):
+        raise InputError(f"{path} holds no settings. Write lines such as `datasets: sheet.tsv`.")
+    return config
+
+
+class _DistinctKeys(yaml.SafeLoader):
+    """YAML lets a second section of one name silently replace the first."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+        names = [key.value for key, _ in node.value]
+        for place, (key, _) in enumerate(node.value):
+            if key.value in names[:place]:
+                raise yaml.YAMLError(f"`{key.value}` comes again at line {key.start_mark.line + 1}")
+        return super().construct_mapping(node, deep)
 
 
 def _fill(value: Any, rules: Config, place: str, source: str) -> Any:
@@ -63,7 +82,9 @@ def _fill(value: Any, rules: Config, place: str, source: str) -> Any:
             if key not in known:
                 close = difflib.get_close_matches(str(key).lower(), known, n=1)
                 remedy = f"Did you mean `{close[0]}`?" if close else f"Use: {', '.join(known)}."
-                raise InputError(f"{source}: unknown key `{f'{place}.{key}'.lstrip('.')}`. {remedy}")
+                raise InputError(
+                    f"{source}: unknown key `{f'{place}.{key}'.lstrip('.')}`. {remedy}"
+                )
         given = {key: rule["default"] for key, rule in known.items() if "default" in rule}
         given |= {key: item for key, item in value.items() if item is not None}
         return {
@@ -72,6 +93,8 @@ def _fill(value: Any, rules: Config, place: str, source: str) -> Any:
         }
     if isinstance(value, list) and "items" in rules:
         return [_fill(item, rules["items"], place, source) for item in value]
+    if isinstance(value, str) and value.lower() in rules.get("enum", ()):
+        return value.lower()
     if isinstance(value, str) and rules.get("type") in ("number", "integer", "boolean"):
         # YAML reads 1e-6 as text, and so does Snakemake every nested --config value.
         try:

@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 from pathlib import Path
 
 HOME = Path(str(workflow.current_basedir)).resolve().parents[1]
@@ -13,14 +14,20 @@ if (HOME / "lib").is_dir():
         filter(None, [str(HOME / "lib"), os.environ.get("PYTHONPATH")])
     )
 
-from cospex.config import complete, load_config
-from cospex.paths import NETWORK_FILE, STUDY_FILE, file_key, source_hash
+from cospex.config import complete, read_config
+from cospex.job import closing_words, failures, plain_errors
+from cospex.paths import CONFIG_FILE, NETWORK_FILE, STUDY_FILE, file_key, source_hash
 
+STARTED = time.time()
 
-configfile: "config/config.yaml"
+with plain_errors():
+    # As a module of another workflow, cospex is handed its config.
+    if not workflow.modifier.skip_configfile:
+        read_config(".")
 
+    configfile: CONFIG_FILE
 
-SETTINGS = complete(config)
+    SETTINGS = complete(config)
 
 
 def adaptor(name):

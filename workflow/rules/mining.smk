@@ -1,9 +1,161 @@
-RESULTS = {
-    name: f"results/{name}.tsv"
-    for name in "families members clusters activity null_scores funnel".split()
+from cospex.mining.model import Search, grid_points
+from cospex.mining.results import COLUMNS
+
+MINING = SETTINGS["mining"]
+MINING_SOURCES = source_hash("mining", "profiles/eigengene.py")
+RESULTS = {name: f"results/{name}.tsv" for name in COLUMNS}
+POINTS = {
+    f"lambda{point[0]}_mu{point[1]}": point
+    for point in grid_points(MINING, "exons" in LAYERS)
+}
+SHUFFLES = SETTINGS["significance"]["shuffles"]
+SHARDS = min(SETTINGS["significance"]["shards"], SHUFFLES)
+UNIFORM = Search.from_settings(MINING).start == "uniform"
+
+STORE = {"study": STUDY_FILE, **NETWORKS}
+SAMPLED = {
+    f"sampled_{layer}": expand(SAMPLED_FILE, key=DATASETS, layer=layer)
+    for layer in LAYERS
+    if UNIFORM
 }
 
 
+def search_memory(wildcards, input):
+    return 600 + mapped_mb(input)
+
+
+def search_runtime(input, searches=1):
+    passes = MINING["rounds"] * MINING["iterations"] / 100 if UNIFORM else 1
+    return int(10 + searches * passes * (1 + mapped_mb(input) / 2000))
+
+
+rule gene_modules:
+    input:
+        **STORE,
+    output:
+        "results/search/gene_modules.json",
+    log:
+        "logs/search/gene_modules.log",
+    benchmark:
+        "logs/search/gene_modules.benchmark.tsv"
+    # Every shuffle waits for it.
+    priority: 2
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=search_memory,
+        runtime=lambda _, input: search_runtime(input),
+    params:
+        settings=MINING,
+        sources=MINING_SOURCES,
+    script:
+        adaptor("gene_modules")
+
+
+rule cliques:
+    input:
+        **STORE,
+    output:
+        "results/search/cliques.json",
+    log:
+        "logs/search/cliques.log",
+    benchmark:
+        "logs/search/cliques.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=search_memory,
+        runtime=lambda _, input: search_runtime(input),
+    params:
+        settings=MINING,
+        sources=MINING_SOURCES,
+    script:
+        adaptor("cliques")
+
+
+rule search:
+    input:
+        **STORE,
+        **SAMPLED,
+        modules=rules.gene_modules.output[0],
+        cliques=rules.cliques.output[0],
+    output:
+        "results/search/points/{point}.json",
+    log:
+        "logs/search/{point}.log",
+    benchmark:
+        "logs/search/{point}.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=search_memory,
+        runtime=lambda _, input: search_runtime(input),
+    params:
+        settings=MINING,
+        point=lambda wildcards: POINTS[wildcards.point],
+        sources=MINING_SOURCES,
+    script:
+        adaptor("search")
+
+
+rule search_shuffles:
+    input:
+        **STORE,
+        **SAMPLED,
+        modules=rules.gene_modules.output[0],
+    output:
+        "results/search/null/{shard}.json",
+    log:
+        "logs/search/null{shard}.log",
+    benchmark:
+        "logs/search/null{shard}.benchmark.tsv"
+    # The longest jobs go first, so that short ones fill the end.
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=search_memory,
+        runtime=lambda _, input: search_runtime(input, len(POINTS) * SHUFFLES / SHARDS),
+    params:
+        settings=MINING,
+        seed=SETTINGS["seed"],
+        shuffles=lambda wildcards: list(range(int(wildcards.shard), SHUFFLES, SHARDS)),
+        sources=MINING_SOURCES,
+    script:
+        adaptor("search_shuffles")
+
+
+rule merge_families:
+    input:
+        **STORE,
+        findings=expand(rules.search.output, point=POINTS),
+        null=expand(rules.search_shuffles.output, shard=range(SHARDS)),
+    output:
+        **RESULTS,
+    log:
+        "logs/families.log",
+    benchmark:
+        "logs/families.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards, input: search_memory(wildcards, input)
+        + int(2 * Path(input.study).stat().st_size / 1e6),
+        runtime=lambda _, input: 10 + mapped_mb(input) // 1000,
+    params:
+        settings=MINING,
+        sources=MINING_SOURCES,
+    script:
+        adaptor("merge_families")
+
+
+# With the networks, so that one which was discarded is built again.
 rule families:
     input:
         RESULTS.values(),
+        NETWORKS.values(),

@@ -1,0 +1,30 @@
+# Paths start at the study folder. docs/configuration.md lists every setting.
+
+# A row for each dataset of at least 6 samples: its name, and what your quantifier wrote.
+# `transcripts` is a table of transcripts by samples, or a folder with a file for each sample.
+# In its place, give `expression` and `inclusion`, or for a gene-only study `expression` alone.
+datasets: config/datasets.tsv
+
+# The GTF or GFF3 that the transcripts were quantified on. Without transcripts you may remove it.
+annotation: genes.gtf.gz
+
+# Split one table into datasets, leave samples out, or regress covariates out.
+# samples: config/samples.tsv
+
+# seed: 1
+
+# network:
+#   layers: both            # `genes` ignores splicing
+#   genes: hosts            # `expressed` also keeps genes without a cassette exon
+#   gene_weights: positive  # `absolute` also joins genes that oppose each other
+#   inclusion: raw          # `adjusted` first removes what follows the host's expression
+
+# mining:
+#   min_datasets: 2         # raise it when several datasets share a lab or a cell line
+#   min_heaviness: 0.4
+
+# significance:
+#   shuffles: 20            # most of the run time; more give finer q-values
+
+# The module around genes of your choice.
+# queries: [STAT1, RPL8]

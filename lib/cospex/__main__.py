@@ -1,0 +1,3 @@
+from cospex.cli import main
+
+main(prog_name="cospex")

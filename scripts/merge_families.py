@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from cospex.job import logged
+from cospex.mining.steps import write_tables
+
+with logged(snakemake.log[0]):
+    folder = Path(snakemake.output.families).parent
+    write_tables(dict(snakemake.input.items()), snakemake.params.settings, folder)

@@ -1,0 +1,17 @@
+"""Run the command as a user would."""
+
+import subprocess
+import sys
+
+COSPEX = [sys.executable, "-m", "cospex"]
+
+
+def cospex(*arguments):
+    return subprocess.run([*COSPEX, *map(str, arguments)], capture_output=True, text=True)
+
+
+def run(study, *arguments, cores=2):
+    """What a successful run printed."""
+    done = cospex("run", study, *arguments, "--cores", cores)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout + done.stderr

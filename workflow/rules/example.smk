@@ -1,0 +1,22 @@
+from cospex.simulate import example
+
+if SETTINGS["example"]:
+
+    rule simulate_example:
+        output:
+            tables=example.TABLE_FILES,
+            annotation=example.ANNOTATION_FILE,
+            truth=example.TRUTH_FILE,
+        log:
+            "logs/example.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=300,
+            runtime=5,
+        params:
+            seed=SETTINGS["seed"],
+            sources=source_hash("simulate/example.py", "simulate/modules.py"),
+        script:
+            adaptor("example")
