@@ -45,7 +45,7 @@ def measure_score():
             study, planted = simulation.study, [(m.genes, m.exons) for m in simulation.modules]
             random = random_sets(study.nodes, 160, np.random.default_rng(seed))
             found = score_sets(study, planted + random, 9999)
-            power[correlation] = found.families["replicates"][:40].sum()
+            power[correlation] = int(found.families["replicates"][:40].sum())
             false_calls.append(found.families["replicates"][40:].sum())
             tests = found.activity[["gene_p_value", "exon_p_value"]][3 * 40 :]
             print(

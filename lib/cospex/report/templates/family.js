@@ -14,7 +14,7 @@ function drawnShare(family) {
     .map((layer) => [layer, family.drawing.layers[layer].nodes.length, family.members[layer].length])
     .filter(([, drawn, all]) => drawn < all)
     .map(([layer, drawn, all]) => `${drawn} of the ${all} ${layer}`);
-  return shares.length > 0 && ` Drawn are the best ${shares.join(" and ")}.`;
+  return shares.length > 0 && ` Drawn: ${shares.join(" and ")}.`;
 }
 
 function networkPanel(family) {
