@@ -1,6 +1,7 @@
 """Measure the enrichment analyses on real references.
 
 python benchmarks/enrichment.py speed go-basic.obo goa_human.gaf.gz
+python benchmarks/enrichment.py baseline go-basic.obo goa_human.gaf.gz
 python benchmarks/enrichment.py links BIOGRID encode.gmt jaspar.txt ATtRACT.zip
 python benchmarks/enrichment.py introns GENOME genes.gtf
 """
@@ -56,12 +57,12 @@ def as_results(cores, ids):
     return Results(**empty | {"families": table(enumerate(cores)), "clusters": table(clusters)})
 
 
-def run_cospex(reference, nodes, cores):
+def run_cospex(reference, nodes, cores, draws):
     """The seconds taken, and the fold against the matched draw with its interval."""
     results = as_results(cores, nodes.genes["id"].to_numpy())
     began = process_time()
     test = EnrichmentTest(reference.membership, max_q=0.05, min_overlap=2)
-    _, outcome = analyse(reference, nodes, results, test, DRAWS, seed=1)
+    _, outcome = analyse(reference, nodes, results, test, draws, seed=1)
     seconds = process_time() - began
     real, random = (found.sum(axis=1) > 0 for found in (outcome.real, outcome.random["matched"]))
     return seconds, fold_interval(real.sum(), real.size, random.sum(), random.size)
@@ -87,13 +88,7 @@ def run_goatools(reference, ids, cores, ontology):
     return process_time() - began
 
 
-def speed(options):
-    """Time the test against goatools on all of GO, and check its baseline.
-
-    The families are simulated: a core of 5 to 30 genes, half of them from one GO term, and two
-    clusters inside it. goatools tests the cores only. Reading the files is timed for neither.
-    """
-    rng = np.random.default_rng(1)
+def go_on_random_genes(options, rng):
     sets = read_go(options.ontology, options.annotations, taxon=HUMAN, max_genes=10**6)
     ids = np.sort(rng.choice([names[-1] for names in sets.genes], UNIVERSE, replace=False))
     genes = pd.DataFrame({"id": ids, "symbol": "", "level": rng.normal(size=UNIVERSE)})
@@ -101,17 +96,32 @@ def speed(options):
     reference = from_gene_sets(sets, options.annotations, genes, GeneIndex(genes), "genes", 0)
     reference = reference.without_empty_terms()
     print(f"{len(reference.terms):,} terms, {UNIVERSE:,} genes")
+    return reference, nodes
 
+
+def speed(options):
+    """Time the test against goatools on all of GO.
+
+    The families are simulated: a core of 5 to 30 genes, half of them from one GO term, and two
+    clusters inside it. goatools tests the cores only. Reading the files is timed for neither.
+    """
+    rng = np.random.default_rng(1)
+    reference, nodes = go_on_random_genes(options, rng)
     cores = list(simulate_cores(reference, options.families, 0.5, rng))
-    ours, _ = run_cospex(reference, nodes, cores)
+    ours, _ = run_cospex(reference, nodes, cores, DRAWS)
     print(f"cospex, {len(cores):,} families and 2 × {DRAWS} random ones each: {ours:.1f} s of CPU")
     timed = cores[: options.goatools_families]
-    theirs = run_goatools(reference, ids, timed, options.ontology)
+    theirs = run_goatools(reference, nodes.genes["id"].to_numpy(), timed, options.ontology)
     print(f"goatools, {len(timed):,} cores alone: {theirs:.1f} s of CPU")
     print(f"goatools / cospex, for each family: {theirs / len(timed) / (ours / len(cores)):.1f}")
 
-    unrelated = list(simulate_cores(reference, options.families, 0, rng))
-    _, (fold, low, high) = run_cospex(reference, nodes, unrelated)
+
+def baseline(options):
+    """Feed in random families as real ones. Under 1% are enriched, so it takes many."""
+    rng = np.random.default_rng(1)
+    reference, nodes = go_on_random_genes(options, rng)
+    unrelated = list(simulate_cores(reference, 10_000, 0, rng))
+    _, (fold, low, high) = run_cospex(reference, nodes, unrelated, draws=10)
     print(f"fold of random families fed in as real ones: {fold:.2f} ({low:.2f} to {high:.2f})")
 
 
@@ -159,6 +169,7 @@ def main():
     commands = parser.add_subparsers(required=True)
     files = {
         speed: ("ontology", "annotations"),
+        baseline: ("ontology", "annotations"),
         links: ("interactions", "targets", "tf_motifs", "splicing_motifs"),
         introns: ("genome", "annotation"),
     }

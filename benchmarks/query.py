@@ -184,7 +184,7 @@ def terms(options):
         print(f"{name}: {answer.summary.at[0, 'verdict']} {seconds}")
         members = answer.members["id"][answer.members["in_module"]]
         q_values = test.q_values(np.flatnonzero(genes["id"].isin(members)))
-        for term in np.argsort(q_values)[:4]:
+        for term in np.argsort(q_values)[: min(4, (q_values < test.max_q).sum())]:
             print(f"    q = {q_values[term]:.0e}  {reference.terms[term].name}")
 
 
