@@ -4,6 +4,7 @@ example: true
 datasets: config/datasets.tsv
 annotation: results/example/genes.gtf
 seed: 1
+queries: [SIM326]
 
 references:
   gene_ids: results/example/references/gene_ids.tsv

@@ -1,1 +1,27 @@
-channels: [conda-forge]
+name: cospex
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python =3.12
+  - biopython >=1.83
+  - click >=8.1
+  - jinja2 >=3.1
+  - jsonschema >=4.18
+  - matplotlib-base >=3.8
+  - networkx >=3.2
+  - numba >=0.60
+  - numpy >=2.0
+  - pandas >=2.2
+  - pooch >=1.8
+  - pyyaml >=6
+  - scipy >=1.13
+  - statsmodels >=0.14
+  - tqdm >=4.66
+  - xopen >=2.0
+  - pip
+  # These are not on conda-forge.
+  - pip:
+      - goatools>=1.4
+      - lightmotif>=0.9
+      - snakemake[reports]>=9.27,<10

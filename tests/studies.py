@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from cospex.mining.results import COLUMNS
+
 COSPEX = [sys.executable, "-m", "cospex"]
 
 
@@ -15,3 +17,8 @@ def run(study, *arguments, cores=2):
     done = cospex("run", study, *arguments, "--cores", cores)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout + done.stderr
+
+
+def tables(study):
+    """The bytes of the mining tables."""
+    return {name: (study / "results" / f"{name}.tsv").read_bytes() for name in COLUMNS}

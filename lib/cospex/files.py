@@ -39,7 +39,11 @@ def write_result(table: pd.DataFrame, path: str | Path) -> None:
 def read_result(path: str | Path, text: Iterable[str]) -> pd.DataFrame:
     """Read a table of `write_result`. The `text` columns stay text, also `NA` and `01`."""
     converters = dict.fromkeys(text, lambda cell: _GUARD.sub("", cell))
-    return pd.read_csv(path, sep="\t", converters=converters)
+    others = pd.read_csv(path, sep="\t", nrows=0).columns.difference(list(converters))
+    empty = dict.fromkeys(others, [""])
+    return pd.read_csv(
+        path, sep="\t", converters=converters, keep_default_na=False, na_values=empty
+    )
 
 
 def split_list(cell: str) -> list[str]:

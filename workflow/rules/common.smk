@@ -10,12 +10,12 @@ ENVIRONMENT = str(HOME / "envs" / "cospex.yaml")
 # A checkout runs its own library, whether or not one is installed.
 if (HOME / "lib").is_dir():
     sys.path.insert(0, str(HOME / "lib"))
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(HOME / "lib"), os.environ.get("PYTHONPATH")])
-    )
+    search_path = filter(None, [str(HOME / "lib"), os.getenv("PYTHONPATH")])
+    os.environ.update(PYTHONPATH=os.pathsep.join(search_path))
 
 from cospex.config import complete, read_config
 from cospex.job import closing_words, failures, plain_errors
+from cospex.networks.resources import build_cost, mapped_mb
 from cospex.paths import CONFIG_FILE, NETWORK_FILE, STUDY_FILE, file_key, source_hash
 
 STARTED = time.time()
@@ -32,3 +32,20 @@ with plain_errors():
 
 def adaptor(name):
     return str(SCRIPTS / f"{name}.py")
+
+
+def each_layer(pattern):
+    return {layer: pattern.replace("{layer}", layer) for layer in LAYERS}
+
+
+def network_cost(wildcards):
+    return build_cost(STUDY_FILE, DATASETS[wildcards.key])
+
+
+def search_memory(wildcards, input):
+    return 600 + mapped_mb(input)
+
+
+def search_runtime(input, searches=1):
+    passes = MINING["rounds"] * MINING["iterations"] / 100 if UNIFORM else 1
+    return int(10 + searches * passes * (1 + mapped_mb(input) / 2000))

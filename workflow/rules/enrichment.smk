@@ -1,6 +1,7 @@
 from dataclasses import asdict
 
 from cospex.enrichment.plan import FOLDER, SUMMARY_TABLES, TRANSCRIPTION
+from cospex.enrichment.resources import analysis_memory
 
 
 include: "references.smk"
@@ -8,29 +9,10 @@ include: "references.smk"
 
 ENRICHMENT_CODE = source_hash("enrichment", "readers")
 OUTCOME = f"{FOLDER}/draws/{{reference}}.npz"
-
-
-def outcomes(keys):
-    return {key: OUTCOME.format(reference=key) for key in keys if key in PLAN.analyses}
-
-
-def reference_megabytes(key):
-    """Of an analysis' files but the genome, which is read a chromosome at a time."""
-    analysis = PLAN.analyses[key]
-    paths = [
-        Path(path) for path in analysis.inputs if path != analysis.files.get("genome")
-    ]
-    return sum(path.stat().st_size for path in paths if path.exists()) / 2**20
-
-
-def enrichment_memory(wildcards, input):
-    key = wildcards.get("reference", "interactions")
-    # Beyond 100 MB, most of a file is other organisms' rows or peaks, and those cost little.
-    references = min(30 * reference_megabytes(key), 3000)
-    chromosome = (
-        min(20 * input.size_mb, 1500) if "genome" in PLAN.analyses[key].files else 0
-    )
-    return int(600 + references + chromosome)
+OUTCOMES = {key: OUTCOME.format(reference=key) for key in PLAN.analyses}
+FACTOR_OUTCOMES = {
+    key: OUTCOMES[key] for key in (*TRANSCRIPTION, "splicing_motifs") if key in OUTCOMES
+}
 
 
 rule enrich:
@@ -50,7 +32,9 @@ rule enrich:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=enrichment_memory,
+        mem_mb=lambda wildcards, input: analysis_memory(
+            PLAN.analyses[wildcards.reference], input.size_mb
+        ),
         runtime=lambda wildcards, input: int(15 + input.size_mb / 50),
     params:
         analysis=lambda wildcards: asdict(PLAN.analyses[wildcards.reference]),
@@ -64,7 +48,7 @@ if "interactions" in PLAN.analyses:
 
     rule link_factors:
         input:
-            **outcomes([*TRANSCRIPTION, "splicing_motifs"]),
+            **FACTOR_OUTCOMES,
             study=STUDY_FILE,
             results=RESULTS.values(),
             references=PLAN.analyses["interactions"].inputs,
@@ -77,11 +61,13 @@ if "interactions" in PLAN.analyses:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=enrichment_memory,
+            mem_mb=lambda _, input: analysis_memory(
+                PLAN.analyses["interactions"], input.size_mb
+            ),
             runtime=lambda wildcards, input: int(15 + input.size_mb / 50),
         params:
             analysis=asdict(PLAN.analyses["interactions"]),
-            factor_references=list(outcomes([*TRANSCRIPTION, "splicing_motifs"])),
+            factor_references=list(FACTOR_OUTCOMES),
             code=ENRICHMENT_CODE,
         script:
             adaptor("link_factors")
@@ -89,7 +75,7 @@ if "interactions" in PLAN.analyses:
 
 rule summarise_enrichment:
     input:
-        outcomes=outcomes(PLAN.analyses).values(),
+        outcomes=OUTCOMES.values(),
         results=RESULTS.values(),
     output:
         **{table: f"{FOLDER}/{table}.tsv" for table in SUMMARY_TABLES},

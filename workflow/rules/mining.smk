@@ -20,15 +20,6 @@ SAMPLED = {
 }
 
 
-def search_memory(wildcards, input):
-    return 600 + mapped_mb(input)
-
-
-def search_runtime(input, searches=1):
-    passes = MINING["rounds"] * MINING["iterations"] / 100 if UNIFORM else 1
-    return int(10 + searches * passes * (1 + mapped_mb(input) / 2000))
-
-
 rule gene_modules:
     input:
         **STORE,

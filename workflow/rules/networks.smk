@@ -1,4 +1,3 @@
-from cospex.networks.resources import build_cost, mapped_mb
 from cospex.networks.store import discard_defective
 
 SAMPLED_FILE = "results/networks/sampled/{key}.{layer}.net"
@@ -8,14 +7,6 @@ NETWORK_SOURCES = source_hash("networks", "profiles/adjust.py")
 if workflow.is_main_process:
     for notice in discard_defective(Path(NETWORK_FILE).parent):
         logger.warning(notice)
-
-
-def each_layer(pattern):
-    return {layer: pattern.replace("{layer}", layer) for layer in LAYERS}
-
-
-def network_cost(wildcards):
-    return build_cost(STUDY_FILE, DATASETS[wildcards.key])
 
 
 rule network:

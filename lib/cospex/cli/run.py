@@ -42,8 +42,6 @@ def run(
         chosen = shipped if shipped.is_dir() and not Path(profile).is_dir() else profile
         command += ["--workflow-profile", "none", "--profile", str(chosen)]
     command += ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(study), *arguments]
-    # Snakemake starts scripts with the first python on the path.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     os.execv(sys.executable, command)
 
 

@@ -19,9 +19,10 @@ _PANEL = 1000
 
 
 def follows_host(study: Study, families: Sequence[Family], search: Search) -> NDArray[np.bool_]:
-    """True where adjusted inclusion leaves too few of the active datasets heavy."""
+    """True where adjusted inclusion leaves too few of the active datasets heavy, both for the
+    core's exons and for their better half."""
     hosts = study.nodes.hosts
-    still_heavy = np.zeros(len(families), int)
+    still_heavy = np.zeros((len(families), len(study.datasets)), bool)
     for k, dataset in enumerate(study.datasets):
         active = [number for number, family in enumerate(families) if k in family.datasets]
         if not active:
@@ -35,6 +36,10 @@ def follows_host(study: Study, families: Sequence[Family], search: Search) -> ND
             rows = np.flatnonzero(np.isin(dataset.exons, exons))
             own = fisher_scores(adjusted[rows], groups[rows])
             weights = weight_matrix(Scores(own.bands, own.step, whole.mean, whole.deviation), False)
-            pairs = max(int((hosts[exons][:, None] != hosts[exons]).sum()), 1)
-            still_heavy[number] += weights.sum() / (FULL_WEIGHT * pairs) >= search.min_heaviness
-    return still_heavy < search.min_datasets
+            # A core often stands at the threshold, where even a sham adjustment sinks it.
+            for members in (exons, exons[: max(len(exons) // 2, search.min_exons)]):
+                chosen = np.isin(dataset.exons[rows], members)
+                pairs = max(int((hosts[members][:, None] != hosts[members]).sum()), 1)
+                found = weights[np.ix_(chosen, chosen)].sum() / (FULL_WEIGHT * pairs)
+                still_heavy[number, k] |= found >= search.min_heaviness
+    return still_heavy.sum(axis=1) < search.min_datasets

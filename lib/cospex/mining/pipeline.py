@@ -50,16 +50,23 @@ class Miner:
     def points(self) -> list[tuple[float, float]]:
         return grid_points(self.settings, self.layers.exons is not None)
 
+    @property
+    def can_recur(self) -> bool:
+        return self.layers.genes.n_datasets >= self.search.min_datasets
+
     def modules(self) -> list[NDArray[np.int64]]:
         """The starts that all shuffles share."""
         wanted = self.search.start == "local" and self.layers.exons is not None
-        return gene_modules(self.layers, self.search) if wanted else []
+        return gene_modules(self.layers, self.search) if wanted and self.can_recur else []
 
     def cliques(self) -> NDArray[np.int64]:
         """The starts that all grid points share."""
         return edge_starts(self.layers) if self.search.start == "local" else np.zeros(0, np.int64)
 
     def at_point(self, starts: Starts, point: tuple[float, float]) -> Findings:
+        if not self.can_recur:
+            logger.info("The study has fewer datasets than mining.min_datasets.")
+            return Findings()
         if self.search.start == "local":
             found = search_locally(self.layers, starts, point, self.search)
         else:

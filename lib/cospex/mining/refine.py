@@ -7,12 +7,14 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from cospex.mining.blocks import larger_block
 from cospex.mining.definition import TOO_LIGHT, unmet
 from cospex.mining.evidence import Evidence, Standing, likelihood_ratio, weigh
 from cospex.mining.model import NO_NODES, Family, Layers, Search, first_seen
 from cospex.networks.stack import Stack, subnetworks
 
 _STEPS = 8
+_SPLITS = 3
 # Shares of the members' mean fit that a pair, and a node without its partner, must reach.
 _PAIRED_FIT = 0.5
 _UNPAIRED_FIT = 0.7
@@ -54,7 +56,24 @@ class _Core:
 
 
 def refine(layers: Layers, genes: NDArray, exons: NDArray, search: Search) -> Family | str:
-    """The best cluster on the way or, if none met the definition, what was unmet."""
+    """The family that a set leads to or, if there is none, the condition that was unmet."""
+    core = _settled(layers, genes, exons, search)
+    for _ in range(_SPLITS):
+        if core.failure:
+            break
+        datasets = active_datasets(core.heaviness, search)
+        block = larger_block(layers.genes, core.genes, datasets, search.min_genes)
+        if block is None:
+            break
+        hosted = core.exons[np.isin(layers.hosts[core.exons], block)]
+        if layers.exons and not len(hosted):
+            break
+        core = _settled(layers, block, hosted, search)
+    return core.failure or _ranked_family(layers, core, search)
+
+
+def _settled(layers: Layers, genes: NDArray, exons: NDArray, search: Search) -> _Core:
+    """The best cluster on the way or, if none met the definition, the last set."""
 
     def assess(genes: NDArray, exons: NDArray) -> _Core:
         found = layers.heaviness(genes, exons)
@@ -75,7 +94,7 @@ def refine(layers: Layers, genes: NDArray, exons: NDArray, search: Search) -> Fa
         if last:
             break
     if best is None:
-        return core.failure
+        return core
     core = best
     while core.has_strays:
         genes, exons = core.without_strays()
@@ -83,7 +102,7 @@ def refine(layers: Layers, genes: NDArray, exons: NDArray, search: Search) -> Fa
             break
         core = assess(genes, exons)
         best = best if core.failure else core
-    return _ranked_family(layers, best, search)
+    return best
 
 
 def active_datasets(found: NDArray, search: Search) -> NDArray[np.int64]:

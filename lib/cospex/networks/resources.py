@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cospex.profiles.study import load_dataset
+from cospex.profiles.study import load_dataset, load_names
 
 _BASE_MB = 450
 _EDGES_A_THREAD = 4e8
@@ -18,8 +18,8 @@ class Cost:
 
 
 def build_cost(study_file: str, name: str) -> Cost:
-    """The least cost while the study's file is yet to be made."""
-    if not Path(study_file).is_file():
+    """The least cost while the study's file is yet to hold the dataset."""
+    if not Path(study_file).is_file() or name not in load_names(study_file):
         return Cost(1, _BASE_MB, 10)
     dataset = load_dataset(study_file, name)
     nodes, samples = max(len(dataset.genes), len(dataset.exons)), len(dataset.samples)

@@ -39,7 +39,7 @@ def write_network(path: str | Path, nodes: NDArray, rows: Iterable[NDArray[np.ui
 def defect(path: str | Path) -> str | None:
     """Why a stored network cannot be used, if it cannot."""
     with Path(path).open("rb") as file:
-        magic, version, size = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
+        magic, version, size = _HEADER.unpack(file.read(_HEADER.size).rjust(_HEADER.size))
     if magic == _MAGIC and version != FORMAT_VERSION:
         return f"has format version {version}, not {FORMAT_VERSION}"
     if magic != _MAGIC or Path(path).stat().st_size != _HEADER.size + 4 * size + size * size:

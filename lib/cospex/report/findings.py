@@ -77,9 +77,7 @@ def read_folds(folder: Path) -> pd.DataFrame:
 
 def read_findings(folder: Path, config: Config) -> Findings:
     def table(name: str) -> pd.DataFrame:
-        found = read_result(folder / f"{name}.tsv", _TEXT)
-        text = found.columns.intersection(_TEXT)
-        return found.astype(dict.fromkeys(text, object)).fillna(dict.fromkeys(text, ""))
+        return read_result(folder / f"{name}.tsv", _TEXT)
 
     mined = open_mined(folder)
     plan = make_plan(config["references"], config["enrichment"], "exons" in mined.stacks)

@@ -1,0 +1,9 @@
+usage:
+  mandatory-flags:
+    desc: ""
+    flags: ""
+  software-stack-deployment:
+    conda: true
+    apptainer: false
+    apptainer+conda: false
+  report: true

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+CORES ?= 2
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+# The simulated example, up to results/report.html.
+demo: .venv/requirements
+	$(BIN)/snakemake --cores $(CORES)
+
+test: .venv/requirements-dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadgroup
+
+lint: .venv/requirements-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/requirements .venv/requirements-dev: .venv/%: envs/%.txt envs/requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --requirement $< --editable .
+	touch $@

@@ -1,0 +1,17 @@
+# WGCNA's consensus modules.
+# Usage: Rscript wgcna.R OUT THREADS POWER QUANTILE BLOCK_SIZE TABLE...
+suppressMessages(library(WGCNA))
+arguments <- commandArgs(trailingOnly = TRUE)
+settings <- as.numeric(arguments[2:5])
+tables <- lapply(arguments[-(1:5)], read.delim, row.names = 1, check.names = FALSE)
+setwd(dirname(arguments[1]))
+found <- blockwiseConsensusModules(
+  lapply(tables, function(table) list(data = t(table))),
+  nThreads = settings[1], power = settings[2], consensusQuantile = settings[3],
+  maxBlockSize = settings[4], networkType = "signed hybrid", minModuleSize = 5,
+  numericLabels = TRUE, verbose = 0
+)
+write.table(
+  data.frame(gene = rownames(tables[[1]]), module = found$colors),
+  arguments[1], sep = "\t", quote = FALSE, row.names = FALSE
+)

@@ -1,0 +1,53 @@
+"""The parameter study: recovery of simulated modules over the solver's settings."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from cospex.config import complete
+from cospex.mining.merge import merge
+from cospex.mining.pipeline import miner_in_memory
+from cospex.mining.search import Starts
+from cospex.simulate.modules import Design, simulate
+from cospex.simulate.recovery import Core, recovery
+
+logger = logging.getLogger(__name__)
+NORMS = (1.0, 1.3, 1.7)
+DATASET_NORMS = (2.0, 10.0, 50.0)
+POINTS = ((0.2, 0.2), (1.0, 0.2), (1.0, 1.0), (1.0, 5.0), (5.0, 0.5))
+CORES = ("prefix", "refined")
+
+
+def variants(mining: Mapping[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """What is varied, a label, and the settings that differ from `mining`."""
+    one_point = mining["grid"][:1]
+    for f, g, h in product(NORMS, NORMS, DATASET_NORMS):
+        yield "norms", f"f {f:g}, g {g:g}, h {h:g}", {"f": f, "g": g, "h": h, "grid": one_point}
+    points = [{"lambda": weight, "mu": coupling} for weight, coupling in POINTS]
+    for point in points:
+        yield "grid", f"λ {point['lambda']:g}, μ {point['mu']:g}", {"grid": [point]}
+    yield "grid", "all five", {"grid": points}
+    yield "grid", "the config's grid", {}
+    yield "updates", "no updates", {"iterations": 0}
+
+
+def study_parameters(design: Design, seed: int, mining: Mapping[str, Any]) -> pd.DataFrame:
+    """Recall before any null. A `prefix` core shows the solver alone, with no refinement."""
+    planted = simulate(design, seed)
+    config = complete({"datasets": "", "mining": {**mining, "start": "local"}})
+    miner = miner_in_memory(planted.study, config)
+    starts, rows = Starts(miner.cliques(), miner.modules()), []
+    for core, (varied, label, changes) in product(CORES, variants(mining)):
+        varied_miner = replace(miner, settings={**miner.settings, "core": core, **changes})
+        found = (varied_miner.at_point(starts, point) for point in varied_miner.points)
+        search = varied_miner.search
+        families = merge((f for part in found for f in part.families), search.merge_overlap)
+        cores = [Core(family.genes, family.exons, family.datasets) for family in families]
+        recall = recovery(cores, planted.coupled).recovered.mean()
+        rows.append((seed, core, varied, label, search.f, search.g, search.h, recall))
+        logger.info("%s core, %s: recall %.2f", core, label, recall)
+    return pd.DataFrame(rows, columns=["seed", "core", "varied", "setting", *"fgh", "recall"])

@@ -1,0 +1,80 @@
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from studies import cospex, run, tables
+
+from cospex.paths import ROOT
+
+
+def edit(path, change):
+    path.write_text("\n".join(change(path.read_text().splitlines())) + "\n")
+
+
+def test_cores_shards_and_the_sheets_order_change_no_table(fresh, undisturbed):
+    edit(fresh / "config/datasets.tsv", lambda lines: [lines[0], *lines[:0:-1]])
+    run(fresh, "families", "--config", "significance={shards: 2}", cores=1)
+    assert tables(fresh) == tables(undisturbed)
+    assert len(pd.read_csv(fresh / "results/families.tsv", sep="\t")) >= 2
+
+
+def test_a_new_dataset_is_the_only_one_parsed(finished):
+    shutil.copy(finished / "data/simulated_000.tsv", finished / "data/new.tsv")
+    edit(finished / "config/datasets.tsv", lambda lines: [*lines, "new\tdata/new.tsv"])
+    plan = run(finished, "families", "--dry-run")
+    assert plan.count("rule profile_dataset:") == 1 and "rule catalogue:" not in plan
+
+
+def test_the_papers_settings_give_families_without_q_values(finished):
+    shutil.copy(ROOT / "config/paper.yaml", finished / "config")
+    # The paper's percentile would leave too few of 120 genes.
+    everyone = "--config", "profiles={host_percentile: 0}"
+    run(finished, "--configfile", "config/paper.yaml", "families", *everyone)
+    families = pd.read_csv(finished / "results/families.tsv", sep="\t")
+    assert len(families) and families["q_value"].isna().all()
+    assert (finished / "results/networks/sampled/d0.exons.net").exists()
+
+
+def test_a_gene_only_study_runs_to_its_report(finished):
+    said = run(finished, "--config", "network={layers: genes}")
+    families = pd.read_csv(finished / "results/families.tsv", sep="\t")
+    assert len(families) >= 2 and not families["n_exons"].any()
+    assert f"The report is {finished / 'results/report.html'}" in said
+
+
+def test_the_workflow_is_a_module_of_another(fresh, undisturbed):
+    (fresh / "config/config.yaml").rename(fresh / "own.yaml")
+    (fresh / "Snakefile").write_text(
+        'configfile: "own.yaml"\n'
+        f"module cospex:\n    snakefile: {str(ROOT / 'workflow/Snakefile')!r}\n    config: config\n"
+        "use rule * from cospex as cospex_*\n"
+    )
+    command = [sys.executable, "-m", "snakemake", "--cores", "2", "cospex_families"]
+    done = subprocess.run(command, cwd=fresh, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert tables(fresh) == tables(undisturbed)
+
+
+TABLE = "data/simulated_000.tsv"
+
+
+@pytest.mark.parametrize(
+    "file, change, cause",
+    [
+        ("config/datasets.tsv", lambda lines: [*lines, "d9\tgone.tsv"], "gone.tsv does not exist"),
+        ("config/config.yaml", lambda lines: [*lines, "seeed: 2"], "unknown key `seeed`"),
+        (TABLE, lambda lines: [*lines, lines[1]], "SIMT00000_0"),
+        (TABLE, lambda lines: [*lines[:-1], lines[-1] + "oops"], "oops"),
+        (TABLE, lambda lines: ["\t".join(line.split("\t")[:6]) for line in lines], "5 samples"),
+        (TABLE, lambda lines: [line.replace("SIMT", "NM") for line in lines], "annotation"),
+    ],
+    ids=["missing file", "unknown key", "duplicate id", "text", "few samples", "other ids"],
+)
+def test_bad_input_ends_with_its_message_on_the_terminal(finished, file, change, cause):
+    edit(finished / file, change)
+    done = cospex("run", finished, "--cores", 2, "families")
+    message = done.stderr.rpartition("cospex: ")[2].splitlines()[0]
+    assert done.returncode != 0 and "Traceback" not in done.stderr
+    assert file in message and cause in message

@@ -1,0 +1,42 @@
+PARAMETER_SOURCES = source_hash("simulate", "networks", "mining")
+
+
+rule vary_parameters:
+    output:
+        "results/parameter_study/seed{seed}.tsv",
+    log:
+        "logs/parameter_study/seed{seed}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=30,
+    params:
+        settings=MINING,
+        sources=PARAMETER_SOURCES,
+    script:
+        adaptor("vary_parameters")
+
+
+rule parameter_study:
+    input:
+        expand(
+            rules.vary_parameters.output,
+            seed=range(SETTINGS["seed"], SETTINGS["seed"] + 3),
+        ),
+    output:
+        table="results/parameter_study/recall.tsv",
+        figures=multiext("results/parameter_study/recall", ".svg", ".png"),
+    log:
+        "logs/parameter_study/summary.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        sources=PARAMETER_SOURCES,
+    script:
+        adaptor("parameter_study")
