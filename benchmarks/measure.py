@@ -16,7 +16,7 @@ from cospex.profiles.study import Study
 
 @dataclass(frozen=True)
 class Usage:
-    """`gigabytes` is the peak of all processes' proportional shares, so a mapped page counts once."""
+    """`gigabytes` is the peak over all processes together. A shared page counts once."""
 
     seconds: float
     gigabytes: float

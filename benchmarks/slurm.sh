@@ -4,7 +4,7 @@
 set -euo pipefail
 work=$(mktemp -d)
 chmod 755 "$work"
-mkdir -m 755 "$work"/{munge,state,spool}
+mkdir -m 755 "$work"/{bin,munge,state,spool}
 daemons=()
 stop() {
   kill "${daemons[@]}" 2>/dev/null || true
@@ -45,6 +45,10 @@ if ! getent ahostsv4 "$(hostname)" | grep -q '^127\.'; then
   echo "This host's name does not resolve to loopback, so the daemons would listen beyond it." >&2
   exit 1
 fi
+# Snakemake clears SLURM's variables within a job, so srun is told again where the config is.
+printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v srun)" >"$work/bin/srun"
+chmod +x "$work/bin/srun"
+export PATH=$work/bin:$PATH
 until [[ -S $work/munge/socket ]]; do sleep 0.2; done
 slurmctld -D >"$work/slurmctld.log" 2>&1 &
 daemons+=($!)
