@@ -32,7 +32,9 @@ def write_study(study: Study, folder: Path) -> list[Path]:
             table = pd.DataFrame(getattr(dataset, kind), ids, list(dataset.samples))
             path = folder / f"{dataset.name}.{kind}.tsv"
             table.to_csv(path, sep="\t", index_label="id", float_format="%.4f")
-        sheet.append(f"{dataset.name}\t{dataset.name}.expression.tsv\t{dataset.name}.inclusion.tsv\tlog\n")
+        sheet.append(
+            f"{dataset.name}\t{dataset.name}.expression.tsv\t{dataset.name}.inclusion.tsv\tlog\n"
+        )
     (folder / "config/datasets.tsv").write_text("".join(sheet))
     hosts = pd.DataFrame({"exon": exons, "gene": genes[study.nodes.hosts]})
     hosts.to_csv(folder / "exons.tsv", sep="\t", index=False)

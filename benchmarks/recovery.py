@@ -2,8 +2,8 @@
 
     python benchmarks/recovery.py [--real STUDY]
 
-cospex runs with its defaults. Each other method takes the best of its settings on the first seed,
-and is judged on all of its modules, since it has no q-values. The peers need R's WGCNA and
+cospex runs with its defaults. Each other method is run on the first seed at a few settings, and is
+judged on all of its modules, since it has no q-values. The peers need R's WGCNA and
 leidenalg. `--real` is a study with built profiles, in which modules are spiked.
 """
 
@@ -11,6 +11,7 @@ import argparse
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -100,23 +101,18 @@ def main() -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=list(range(101, 106)))
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    first, *later = options.seeds
     with ProcessPoolExecutor(options.jobs) as pool:
-        for name in options.studies:
-            for method in options.methods:
-                if method == "cospex" and (name != "spike-in" or options.real):
-                    rows = list(pool.map(partial(judge_cospex, name, options.real), options.seeds))
-                elif name in ("standard", "hard"):
-                    judge, settings = partial(judge_other, method, name), OTHERS[method][1]
-                    tried = list(pool.map(judge, [first] * len(settings), settings))
-                    print(f"\n{name}, {method}, settings\n{pd.DataFrame(tried).round(3)}")
-                    best = max(range(len(tried)), key=lambda number: tried[number]["recall"])
-                    rows = [tried[best], *pool.map(judge, later, [settings[best]] * len(later))]
-                else:
-                    continue
+        for name, method in product(options.studies, options.methods):
+            if method == "cospex" and (name != "spike-in" or options.real):
+                rows = pool.map(partial(judge_cospex, name, options.real), options.seeds)
                 table = pd.DataFrame(rows, options.seeds)
-                table = pd.concat([table, table.mean(numeric_only=True).to_frame("mean").T])
-                print(f"\n{name}, {method}\n{table.round(3).to_string()}", flush=True)
+                table = pd.concat([table, table.mean().to_frame("mean").T])
+            elif name in ("standard", "hard"):
+                judge = partial(judge_other, method, name, options.seeds[0])
+                table = pd.DataFrame(pool.map(judge, OTHERS[method][1]))
+            else:
+                continue
+            print(f"\n{name}, {method}\n{table.round(3).to_string()}", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,8 +19,9 @@ mining:
   sampling: {threshold: 0.4, power: 3, rate: 0.1}
   # The rest of this section is our choice: the paper's values were not available.
   start: uniform
-  core: prefix
-  grid: [{lambda: 1, mu: 1}, {lambda: 1, mu: 3}]
+  # `prefix` takes the solver's ranking as it is, but on real data its layers seldom match.
+  core: refined
+  grid: [{lambda: 1, mu: 3}, {lambda: 1, mu: 10}]
   iterations: 60
   # The limit: 10 solutions at each grid point. Each reads all networks many times.
   rounds: 10
