@@ -22,5 +22,5 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/requirements .venv/requirements-dev: .venv/%: envs/%.txt envs/requirements.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --requirement $< --editable .
+	$(BIN)/pip install --quiet --requirement $< --editable .
 	touch $@
