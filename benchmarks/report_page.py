@@ -1,4 +1,7 @@
-"""The figures of docs/report.md, on simulated data. In `tests/`: python -m report.measure."""
+"""The figures of docs/report.md, on simulated data.
+
+PYTHONPATH=tests python benchmarks/report_page.py
+"""
 
 import tempfile
 import time
