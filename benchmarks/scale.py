@@ -1,6 +1,6 @@
 """Speed and memory on simulated studies, each as a ratio measured in one run.
 
-    python benchmarks/scale.py FOLDER [network] [search] [paper] [growth] [--real STUDY]
+    python benchmarks/scale.py FOLDER [network] [search] [paper] [growth] [cores] [--real STUDY]
 
 `paper` needs R's WGCNA and 20 GB of disk in FOLDER. `--real` times a study of your own.
 """
@@ -119,8 +119,14 @@ def growth(folder: Path) -> None:
         print("over standard: time {:.2f}, memory {:.2f}".format(*ratios), flush=True)
 
 
+def cores(folder: Path) -> None:
+    planted = simulate(replace(STANDARD, genes=4000, exons=6000), SEED)
+    two, one = (measured(f"cores{count}", planted, folder, count) for count in (2, 1))
+    print(f"one core over two: {one.seconds / two.seconds:.2f}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (network, search, paper, growth)}
+    parts = {part.__name__: part for part in (network, search, paper, growth, cores)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
