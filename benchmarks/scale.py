@@ -18,7 +18,6 @@ from peers import wgcna_on_tables
 from threadpoolctl import threadpool_limits
 
 from cospex.config import complete
-from cospex.mining.merge import merge
 from cospex.mining.pipeline import miner_in_memory
 from cospex.mining.results import SIGNIFICANT, read_results
 from cospex.mining.search import Starts
@@ -69,12 +68,9 @@ def search(_: Path) -> None:
     for mining in ({"rounds": 1}, {}, uniform):
         miner = miner_in_memory(planted.study, complete({"datasets": "", "mining": mining}))
         began = process_time()
-        starts = Starts(miner.cliques(), miner.modules())
-        found = [
-            family for point in miner.points for family in miner.at_point(starts, point).families
-        ]
+        found = miner.families(Starts(miner.cliques(), miner.modules()))
         seconds = process_time() - began
-        cores = [Core(f.genes, f.exons) for f in merge(found, miner.search.merge_overlap)]
+        cores = [Core(f.genes, f.exons) for f in found]
         count = recovery(cores, planted.coupled).recovered.sum()
         costs.append(seconds / max(count, 1))
         print(f"{mining or 'default'}: {count} modules in {seconds:.1f} s of CPU")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining.merge import merge
-from cospex.mining.model import Layers, Search, grid_points, make_layers
+from cospex.mining.model import Family, Layers, Search, grid_points, make_layers
 from cospex.mining.results import Results
 from cospex.mining.search import Findings, Starts, gene_modules, search_locally, search_uniformly
 from cospex.mining.significance import like_genes, shuffled
@@ -74,6 +74,15 @@ class Miner:
         logger.info("lambda %g, mu %g: %d clusters", *point, len(found.families))
         return found
 
+    def merged(self, found: Iterable[Findings]) -> list[Family]:
+        """The distinct families of several grid points, best first."""
+        pooled = (family for findings in found for family in findings.families)
+        return merge(pooled, self.search.merge_overlap)
+
+    def families(self, starts: Starts) -> list[Family]:
+        """The distinct families of the whole grid."""
+        return self.merged(self.at_point(starts, point) for point in self.points)
+
     def null_scores(
         self, modules: list[NDArray[np.int64]], level: NDArray, seed: int, shuffles: Iterable[int]
     ) -> dict[int, NDArray[np.float64]]:
@@ -86,20 +95,17 @@ class Miner:
                 for real in (self.layers, self.sampled)
             )
             miner = Miner(layers, sampled, self.settings)
-            starts = Starts(miner.cliques(), modules)
-            found = [miner.at_point(starts, point) for point in self.points]
-            pooled = (family for findings in found for family in findings.families)
-            scores[number] = np.array([f.score for f in merge(pooled, self.search.merge_overlap)])
+            families = miner.families(Starts(miner.cliques(), modules))
+            scores[number] = np.array([family.score for family in families])
         return scores
 
     def results(
         self, study: Study, found: Sequence[Findings], null_scores: Mapping[int, NDArray]
     ) -> Results:
-        pooled = (family for findings in found for family in findings.families)
         results = tabulate(
             study,
             self.layers,
-            merge(pooled, self.search.merge_overlap),
+            self.merged(found),
             [null_scores[number] for number in sorted(null_scores)],
             sum((findings.funnel for findings in found), Counter()),
             self.search,

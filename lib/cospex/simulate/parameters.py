@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from cospex.config import complete
-from cospex.mining.merge import merge
 from cospex.mining.pipeline import miner_in_memory
 from cospex.mining.search import Starts
 from cospex.simulate.modules import Design, simulate
@@ -43,9 +42,7 @@ def study_parameters(design: Design, seed: int, mining: Mapping[str, Any]) -> pd
     starts, rows = Starts(miner.cliques(), miner.modules()), []
     for core, (varied, label, changes) in product(CORES, variants(mining)):
         varied_miner = replace(miner, settings={**miner.settings, "core": core, **changes})
-        found = (varied_miner.at_point(starts, point) for point in varied_miner.points)
-        search = varied_miner.search
-        families = merge((f for part in found for f in part.families), search.merge_overlap)
+        search, families = varied_miner.search, varied_miner.families(starts)
         cores = [Core(family.genes, family.exons, family.datasets) for family in families]
         recall = recovery(cores, planted.coupled).recovered.mean()
         rows.append((seed, core, varied, label, search.f, search.g, search.h, recall))
