@@ -5,6 +5,8 @@ import os
 import re
 from pathlib import Path
 
+from cospex.kinds import FAMILIES, Kind
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a checkout has it beside lib/.
 ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
@@ -49,9 +51,13 @@ class ResultPaths:
         self.gene_sets = {"id": f"{exports}/cores.gmt", "symbol": f"{exports}/cores.symbols.gmt"}
         self.exons = f"{exports}/exons.bed"
 
-    def table(self, name: str) -> str:
+    def home(self, kind: Kind) -> str:
+        """The folder of a kind's tables, and of its `enrichment/` and `exports/`."""
+        return f"{self.folder}/{kind.name}" if kind.layer else self.folder
+
+    def table(self, name: str, kind: Kind = FAMILIES) -> str:
         """Such as `families` or `profiles/dropped`."""
-        return f"{self.folder}/{name}.tsv"
+        return f"{self.home(kind)}/{name}.tsv"
 
     def query(self, name: str) -> str:
         return f"{self.queries}/{file_key(name)}"

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cospex.kinds import FAMILIES
 from cospex.mining.cores import families_of
 from cospex.mining.growth import Grown
 from cospex.mining.merge import merge
@@ -19,7 +20,7 @@ from cospex.mining.shuffles import HostShuffle, Scramble, make_layers
 from cospex.mining.significance import Nulls
 from cospex.mining.tables import tabulate
 from cospex.mining.uniform.search import search_uniformly
-from cospex.networks.build import build_stack, layer_names
+from cospex.networks.build import build_networks, layer_names, stacks_of
 from cospex.networks.sampling import Sampling, sampled_network, sampled_stack
 from cospex.networks.stack import Stack
 from cospex.profiles.study import Study
@@ -107,7 +108,8 @@ def study_layers(study: Study, stacks: Sequence[Stack]) -> Layers:
 def miner_in_memory(study: Study, config: Mapping[str, Any]) -> Miner:
     """Build the networks without a store."""
     names, mining = layer_names(study.nodes), config["mining"]
-    layers = study_layers(study, [build_stack(study, name, config["network"]) for name in names])
+    whole = build_networks(study, config["network"])
+    layers = study_layers(study.part(FAMILIES), stacks_of(whole, study.nodes, FAMILIES))
     if mining["start"] != "uniform":
         return Miner(layers, mining)
     sampling, stacks = Sampling(**mining["sampling"]), []
@@ -125,4 +127,4 @@ def mine(study: Study, config: Mapping[str, Any]) -> Results:
     miner = miner_in_memory(study, config)
     found = miner.at_points(miner.modules(), miner.points)
     shuffles = range(config["significance"]["shuffles"])
-    return miner.results(study, found, miner.nulls(config["seed"], shuffles))
+    return miner.results(study.part(FAMILIES), found, miner.nulls(config["seed"], shuffles))

@@ -10,16 +10,17 @@ from typing import Any
 import numpy as np
 
 from cospex.files import atomic
+from cospex.kinds import FAMILIES
 from cospex.mining.growth import Grown
 from cospex.mining.model import Family, Module, Point, Scores
 from cospex.mining.pipeline import Miner
 from cospex.mining.results import write_results
 from cospex.mining.search import Findings
 from cospex.mining.shuffles import make_layers
-from cospex.networks.build import layer_hosts, layer_names
+from cospex.networks.build import layer_names, stacks_of
 from cospex.networks.sampling import sampled_stack
 from cospex.networks.stack import Oriented
-from cospex.networks.store import open_stack
+from cospex.networks.store import open_networks
 from cospex.profiles.study import load_groups, load_nodes, load_study
 
 # A rule's named inputs: `study`, the networks, and the files of earlier steps.
@@ -65,10 +66,10 @@ def write_tables(inputs: Inputs, settings: Mapping[str, Any], folder: str | Path
 
 
 def _miner(inputs: Inputs, settings: Mapping[str, Any]) -> Miner:
-    nodes = load_nodes(inputs["study"])
-    stacks = {
-        name: open_stack(inputs[name], layer_hosts(nodes, name)) for name in layer_names(nodes)
-    }
+    whole = load_nodes(inputs["study"], None)
+    networks = open_networks({name: inputs[name] for name in layer_names(whole)})
+    stacks = dict(zip(networks, stacks_of(networks, whole, FAMILIES), strict=True))
+    nodes = whole.part(FAMILIES)
     level = nodes.genes["level"].to_numpy()
     layers = make_layers(list(stacks.values()), load_groups(inputs["study"]), level)
     if "sampled_genes" not in inputs:

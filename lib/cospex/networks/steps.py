@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from cospex.files import atomic
-from cospex.networks.build import build_factors, layer_hosts
+from cospex.kinds import FAMILIES
+from cospex.networks.build import build_factors, stacks_of
 from cospex.networks.sampling import Sampling, sampled_network
-from cospex.networks.store import open_stack, write_network
+from cospex.networks.store import open_networks, write_network
 from cospex.profiles.study import load_dataset, load_nodes
 
 
@@ -16,7 +17,7 @@ def store_networks(
     study_file: str, name: str, paths: Mapping[str, str], settings: Mapping[str, Any]
 ) -> None:
     """Write one dataset's network of each layer in `paths`."""
-    nodes, dataset = load_nodes(study_file), load_dataset(study_file, name)
+    nodes, dataset = load_nodes(study_file, None), load_dataset(study_file, name)
     for layer, path in paths.items():
         write_network(path, build_factors(dataset, nodes, layer, settings))
 
@@ -29,9 +30,9 @@ def store_sampled(
     seed: int,
 ) -> None:
     """`inputs` has the `study`, and each layer's network."""
-    nodes = load_nodes(inputs["study"])
-    for layer, path in paths.items():
-        stack = open_stack([inputs[layer]], layer_hosts(nodes, layer))
+    networks = open_networks({layer: [inputs[layer]] for layer in paths})
+    stacks = stacks_of(networks, load_nodes(inputs["study"], None), FAMILIES)
+    for (layer, path), stack in zip(paths.items(), stacks, strict=True):
         with atomic(path) as scratch:
             np.save(
                 scratch, sampled_network(stack, 0, Sampling(**settings), seed, f"{name}.{layer}")

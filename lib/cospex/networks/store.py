@@ -4,17 +4,17 @@ A header gives the sizes and the scalars. The arrays follow it in the order of `
 """
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import prod
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cospex.errors import InputError
 from cospex.files import atomic
 from cospex.manifest import NETWORK_MAGIC
-from cospex.networks.factors import Factors, FactorStack
+from cospex.networks.build import StudyFactors
+from cospex.networks.factors import Factors
 from cospex.networks.weights import Moments, Values
 
 FORMAT_VERSION = 2
@@ -60,8 +60,9 @@ def open_network(path: str | Path) -> Factors:
     return Factors(nodes, bool(signed), values, moments, whitened, dimension, neighbours)
 
 
-def open_stack(paths: Iterable[str | Path], hosts: NDArray) -> FactorStack:
-    return FactorStack([open_network(path) for path in paths], hosts)
+def open_networks(paths: Mapping[str, Iterable[str | Path]]) -> StudyFactors:
+    """From each layer's files."""
+    return {layer: [open_network(path) for path in own] for layer, own in paths.items()}
 
 
 def _shapes(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.errors import InputError
+from cospex.kinds import FAMILIES
 from cospex.profiles.agreement import check_agreement
 from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.dropped import dropped_table
@@ -43,7 +44,8 @@ def build_index(
     types: Collection[str] = EVENT_TYPES,
     keep_twins: bool = False,
 ) -> Index:
-    """`hosts_only` keeps just the genes that host a kept exon, if the study has exons.
+    """`hosts_only` leaves coupled families just the genes that host a kept exon. The readable
+    tables are about their nodes, and the study has all expressed genes.
 
     `types` are those that the profiles were made with. `keep_twins` is for datasets that are to be
     laid on the nodes of another study, which may have kept the other twin.
@@ -65,30 +67,32 @@ def build_index(
     chroms = catalogue.genes["chrom"] if catalogue else kept_exons["chrom"]
     styled = one_style(kept_exons["chrom"].unique(), chroms[chroms != ""].tolist())
     kept_exons["chrom"] = kept_exons["chrom"].map(styled).astype(str)
+    kept_genes = genes[genes["reason"] == ""].sort_values("id")
     if coupled and hosts_only:
         idle = (genes["reason"] == "") & ~genes.index.isin(kept_exons["host"])
         genes.loc[idle, ["reason", "cause"]] = "hosts no exon of the networks (see network.genes)"
-    kept_genes = genes[genes["reason"] == ""].sort_values("id")
     for table in (kept_genes, kept_exons):
         _check_ids(table, profiles)
     numbered = kept_exons.assign(host=kept_genes.index.get_indexer(kept_exons["host"]))
     nodes = Nodes(
         kept_genes[list(GENE_COLUMNS)].reset_index(drop=True),
         numbered[list(EXON_COLUMNS)].reset_index(drop=True),
+        hosts_only,
     )
     datasets = tuple(_dataset(p, kept_genes.index, kept_exons.index) for p in profiles)
     shared = shared_samples(datasets)
     datasets = join_groups(datasets, shared)
+    in_part, part = nodes.genes_of(FAMILIES) >= 0, nodes.part(FAMILIES)
     return Index(
         Study(nodes, datasets),
-        genes=nodes.genes.assign(tss=_known(nodes.genes["tss"])),
+        genes=part.genes.assign(tss=_known(part.genes["tss"])),
         exons=kept_exons.assign(
             host=kept_genes["id"].to_numpy()[numbered["host"]],
             start=_known(kept_exons["start"]),
             end=_known(kept_exons["end"]),
         )[["id", "host", "symbol", "chrom", "start", "end", "strand", "presence", "event", "type"]],
         datasets=dataset_table(profiles).assign(
-            genes=[len(dataset.genes) for dataset in datasets],
+            genes=[in_part[dataset.genes].sum() for dataset in datasets],
             exons=[len(dataset.exons) for dataset in datasets],
             group=[dataset.group for dataset in datasets],
         ),

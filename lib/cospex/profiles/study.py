@@ -9,12 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.files import atomic
+from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 
 GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence")
 EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence", "type")
 _ARRAYS = ("genes", "expression", "exons", "inclusion", "host_abundance")
-# Format version 1 has neither.
+# Format version 1 has none of these.
 _SCALARS = ("group", "fitted_terms")
+_FLAGS = ("hosts_only", "exons_only")
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,36 @@ class Nodes:
     datasets. Coordinates are 1-based and inclusive; unknown text is "" and an unknown place 0.
     `exons` holds events of any `type`, with the stretch whose inclusion is measured as their
     place. A gene-only study has no rows in it.
+
+    With `hosts_only`, coupled families are sought among the genes that host an exon. With
+    `exons_only`, the genes are not searched.
     """
 
     genes: pd.DataFrame
     exons: pd.DataFrame
+    hosts_only: bool = False
+    exons_only: bool = False
 
     @property
     def hosts(self) -> NDArray[np.int32]:
         return self.exons["host"].to_numpy(np.int32, copy=True)
+
+    def genes_of(self, kind: Kind) -> NDArray[np.int32]:
+        """Each gene's number in a kind's `part`, or -1."""
+        kept = np.ones(len(self.genes), bool)
+        if len(self.exons) and (kind == SPLICING or (kind == FAMILIES and self.hosts_only)):
+            kept = np.bincount(self.hosts, minlength=len(kept)) > 0
+        return np.where(kept, kept.cumsum() - 1, -1).astype(np.int32)
+
+    def part(self, kind: Kind) -> "Nodes":
+        """The nodes among which findings of a kind are sought. Exons keep their numbers."""
+        numbers = self.genes_of(kind)
+        exons = self.exons.assign(host=numbers[self.hosts])
+        return Nodes(
+            self.genes[numbers >= 0].reset_index(drop=True),
+            exons[:0] if kind == EXPRESSION else exons,
+            exons_only=kind == SPLICING or (kind == FAMILIES and self.exons_only),
+        )
 
 
 @dataclass(frozen=True)
@@ -89,6 +113,19 @@ class Study:
         """Each dataset's group, numbered from 0 in order of appearance."""
         return _numbered([dataset.group for dataset in self.datasets])
 
+    def part(self, kind: Kind) -> "Study":
+        """The study on the nodes of one kind of finding."""
+        genes, datasets = self.nodes.genes_of(kind), []
+        for dataset in self.datasets:
+            part, kept = dataset, genes[dataset.genes] >= 0
+            if (genes < 0).any():
+                expression = dataset.expression[kept]
+                part = replace(part, genes=genes[dataset.genes[kept]], expression=expression)
+            if kind == EXPRESSION:
+                part = replace(part, **{name: getattr(part, name)[:0] for name in _ARRAYS[2:]})
+            datasets.append(part)
+        return Study(self.nodes.part(kind), tuple(datasets))
+
 
 def _numbered(groups: list[str]) -> NDArray[np.int64]:
     labels = [group or number for number, group in enumerate(groups)]
@@ -97,6 +134,7 @@ def _numbered(groups: list[str]) -> NDArray[np.int64]:
 
 def save_study(study: Study, path: str | Path) -> None:
     arrays = {"names": np.array(study.names)}
+    arrays |= {flag: getattr(study.nodes, flag) for flag in _FLAGS}
     for layer, table in (("genes", study.nodes.genes), ("exons", study.nodes.exons)):
         for column in table:
             numeric = pd.api.types.is_numeric_dtype(table[column])
@@ -120,14 +158,17 @@ def load_groups(path: str | Path) -> NDArray[np.int64]:
         return _numbered([str(stored.get(f"{k}/group", "")) for k in range(len(stored["names"]))])
 
 
-def load_nodes(path: str | Path) -> Nodes:
+def load_nodes(path: str | Path, kind: Kind | None = FAMILIES) -> Nodes:
+    """A kind's part, or with None all nodes."""
     with np.load(path) as stored:
         # Format version 1 has no types. It took every event for a cassette exon.
         exons = {column: stored.get(f"exons/{column}", "SE") for column in EXON_COLUMNS}
-        return Nodes(
+        nodes = Nodes(
             genes=pd.DataFrame({column: stored[f"genes/{column}"] for column in GENE_COLUMNS}),
             exons=pd.DataFrame(exons),
+            **{flag: bool(stored.get(flag, False)) for flag in _FLAGS},
         )
+    return nodes.part(kind) if kind else nodes
 
 
 def load_dataset(path: str | Path, name: str) -> Dataset:
@@ -136,10 +177,12 @@ def load_dataset(path: str | Path, name: str) -> Dataset:
         return _dataset(stored, name)
 
 
-def load_study(path: str | Path) -> Study:
+def load_study(path: str | Path, kind: Kind | None = FAMILIES) -> Study:
+    """A kind's part, or with None the whole study."""
     with np.load(path) as stored:
         datasets = tuple(_dataset(stored, name) for name in stored["names"].tolist())
-    return Study(load_nodes(path), datasets)
+    study = Study(load_nodes(path, None), datasets)
+    return study.part(kind) if kind else study
 
 
 def _dataset(stored: np.lib.npyio.NpzFile, name: str) -> Dataset:

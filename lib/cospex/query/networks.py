@@ -9,12 +9,13 @@ import pandas as pd
 
 from cospex.files import read_result
 from cospex.finished import find_results, require_whole
+from cospex.kinds import FAMILIES
 from cospex.manifest import Manifest
 from cospex.mining.model import Layers
 from cospex.mining.pipeline import study_layers
-from cospex.networks.build import build_stack, layer_hosts, layer_names, layer_values
+from cospex.networks.build import StudyFactors, build_networks, layer_names, layer_values, stacks_of
 from cospex.networks.stack import Stack
-from cospex.networks.store import defect, open_network, open_stack
+from cospex.networks.store import defect, open_networks
 from cospex.paths import ResultPaths, file_key
 from cospex.profiles.study import Study, load_study
 from cospex.settings import settings_used
@@ -70,8 +71,9 @@ def open_study(
     folder = Path(study)
     paths = find_results(folder, results)
     require_whole(folder, paths, [paths.study], "networks")
-    values = load_study(folder / paths.study)
-    stacks = {layer: _stack(folder, paths, values, layer) for layer in layer_names(values.nodes)}
+    whole = load_study(folder / paths.study, None)
+    values, networks = whole.part(FAMILIES), study_factors(folder, paths, whole)
+    stacks = dict(zip(networks, stacks_of(networks, whole.nodes, FAMILIES), strict=True))
 
     def table(name: str, text: Sequence[str], target: str) -> pd.DataFrame | None:
         if not (folder / paths.table(name)).is_file():
@@ -86,14 +88,24 @@ def open_study(
     return study_networks(values, stacks, dropped, families)
 
 
-def _stack(folder: Path, results: ResultPaths, study: Study, layer: str) -> Stack:
+def study_factors(folder: Path, results: ResultPaths, study: Study) -> StudyFactors:
     """From the store if that fits the profiles, which otherwise give all that a reader needs."""
-    names = [results.network.format(key=file_key(name), layer=layer) for name in study.names]
-    paths, manifest = [folder / name for name in names], Manifest(results.folder, folder)
-    whole = all(path.is_file() and not defect(path) for path in paths)
-    if whole and not any(map(manifest.altered, names)):
+    names = {
+        layer: [results.network.format(key=file_key(name), layer=layer) for name in study.names]
+        for layer in layer_names(study.nodes)
+    }
+    manifest = Manifest(results.folder, folder)
+    if all(
+        (folder / name).is_file() and not defect(folder / name) and not manifest.altered(name)
+        for own in names.values()
+        for name in own
+    ):
+        networks = open_networks({layer: [folder / n for n in own] for layer, own in names.items()})
         # An interrupted run can leave new profiles beside old networks, of other nodes.
-        present = (layer_values(dataset, layer)[0] for dataset in study.datasets)
-        if all(map(np.array_equal, (open_network(path).nodes for path in paths), present)):
-            return open_stack(paths, layer_hosts(study.nodes, layer))
-    return build_stack(study, layer, settings_used(folder, results)["network"], starts=False)
+        if all(
+            np.array_equal(network.nodes, layer_values(dataset, layer)[0])
+            for layer, own in networks.items()
+            for network, dataset in zip(own, study.datasets, strict=True)
+        ):
+            return networks
+    return build_networks(study, settings_used(folder, results)["network"], starts=False)
