@@ -41,6 +41,8 @@ class ResultPaths:
         self.queries = f"{folder}/queries"
         self.parameter_study = f"{folder}/parameter_study"
         self.report = f"{folder}/report.html"
+        self.associations = {name: self.table(name) for name in ("regulators", "links", "traits")}
+        self.associations["sample_traits"] = self.table("profiles/traits")
 
         exports = f"{folder}/exports"
         self.figure = f"{exports}/figures/{{figure}}.{{ending}}"

@@ -1,4 +1,4 @@
-"""The families' cores as node and dataset numbers, which the tables give as ids."""
+"""The findings' cores as node and dataset numbers, which the tables give as ids."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from cospex.errors import InputError
 from cospex.files import split_list
 from cospex.mining.results import Results
-from cospex.networks.build import layer_names
 from cospex.profiles.study import Nodes, Study
 
 
@@ -28,7 +27,7 @@ class Members:
 
 @dataclass(frozen=True)
 class Core:
-    """`layers` has `genes`, and `exons` unless the study has none. `datasets` are the active."""
+    """`layers` has `genes`, `exons` or both. `datasets` are the active."""
 
     family: str
     layers: dict[str, Members]
@@ -57,9 +56,10 @@ def exon_labels(nodes: Nodes) -> list[str]:
 
 
 def find_cores(study: Study, results: Results) -> list[Core]:
-    """A core for each row of `results.families`."""
+    """A core for each row of `results.families`, of any kind, in the numbers of `study`: the
+    whole, or that kind's part."""
     by_layer = {}
-    for layer in layer_names(study.nodes):
+    for layer in ("genes", "exons"):
         table = results.members[results.members["layer"] == layer.removesuffix("s")]
         everyone = Members(
             _numbers(pd.Index(getattr(study.nodes, layer)["id"]), table["id"].tolist()),
@@ -72,7 +72,7 @@ def find_cores(study: Study, results: Results) -> list[Core]:
     return [
         Core(
             family,
-            {layer: members[family] for layer, members in by_layer.items()},
+            {layer: members[family] for layer, members in by_layer.items() if family in members},
             _numbers(names, split_list(datasets)),
         )
         for family, datasets in results.families[["family", "datasets"]].to_numpy()

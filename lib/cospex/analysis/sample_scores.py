@@ -1,25 +1,46 @@
-"""Each family's score in each sample, to relate to traits."""
+"""Each finding's score in each sample: the signed mean of its members' standardised values."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from cospex.analysis.cores import Core
 from cospex.networks.build import layer_values
-from cospex.profiles.eigengene import signed_mean, standard_rows
-from cospex.profiles.study import Study
+from cospex.profiles.eigengene import standard_rows
+from cospex.profiles.study import Dataset, Study
+
+
+class Scorer:
+    """Scores many cores in one layer at once. `signs` is cores x `nodes`, their members."""
+
+    def __init__(self, cores: Sequence[Core], layer: str) -> None:
+        members, none = [core.layers[layer] for core in cores], np.zeros(0, np.intp)
+        listed = np.concatenate([none, *(own.nodes for own in members)])
+        signs = np.concatenate([none, *(own.signs for own in members)])
+        rows = np.repeat(np.arange(len(cores)), [len(own.nodes) for own in members])
+        self.layer, (self.nodes, columns) = layer, np.unique(listed, return_inverse=True)
+        self.signs = csr_array((signs, (rows, columns)), shape=(len(cores), len(self.nodes)))
+
+    def standard(self, dataset: Dataset) -> NDArray[np.float64]:
+        return standard_rows(*layer_values(dataset, self.layer), self.nodes)
+
+    def scores(self, dataset: Dataset) -> NDArray[np.float64]:
+        """Cores x samples. NaN in a sample that measures no member."""
+        standard = self.standard(dataset)
+        measured = abs(self.signs) @ np.isfinite(standard)
+        return self.signs @ np.nan_to_num(standard) / np.where(measured, measured, np.nan)
 
 
 def sample_scores(study: Study, cores: Sequence[Core], layer: str) -> pd.DataFrame:
-    """A row for each sample and a column for each family. Datasets are standardised apart."""
-    nodes = np.arange(len(getattr(study.nodes, layer)))
-    members = [core.layers[layer] for core in cores]
-    tables = []
-    for dataset in study.datasets:
-        standard = standard_rows(*layer_values(dataset, layer), nodes)
-        scores = [signed_mean(standard[core.nodes], core.signs) for core in members]
-        values = np.reshape(scores, (len(cores), len(dataset.samples))).T.round(4)
-        samples = pd.DataFrame({"dataset": dataset.name, "sample": dataset.samples})
-        tables.append(samples.join(pd.DataFrame(values, columns=[core.family for core in cores])))
-    return pd.concat(tables, ignore_index=True)
+    """A row for each sample and a column for each core. Datasets are standardised apart."""
+    scorer = Scorer(cores, layer)
+    values = np.hstack([scorer.scores(dataset) for dataset in study.datasets]).T.round(4)
+    return sample_table(study).join(pd.DataFrame(values, columns=[core.family for core in cores]))
+
+
+def sample_table(study: Study) -> pd.DataFrame:
+    rows = [(dataset.name, sample) for dataset in study.datasets for sample in dataset.samples]
+    return pd.DataFrame(rows, columns=["dataset", "sample"])

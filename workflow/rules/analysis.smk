@@ -1,0 +1,1 @@
+ASSOCIATION_FILES = PATHS.associations
