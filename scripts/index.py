@@ -1,5 +1,6 @@
 from cospex.job import running
 from cospex.profiles.steps import write_index
+from cospex.profiles.synonyms import read_synonyms
 
 with running(snakemake) as job:
     write_index(
@@ -9,4 +10,5 @@ with running(snakemake) as job:
         snakemake.config["datasets"],
         dict(snakemake.output.items()),
         job.paths.folder,
+        read_synonyms(snakemake.input.gene_ids or "", snakemake.params.taxon),
     )

@@ -85,6 +85,7 @@ rule index:
     input:
         profiles=expand(PATHS.profile, key=DATASETS),
         catalogue=PATHS.catalogue if INPUTS.annotation else [],
+        gene_ids=given(INPUTS.gene_ids),
     output:
         study=PATHS.study,
         genes=PATHS.table("profiles/genes"),
@@ -105,7 +106,8 @@ rule index:
         ),
         runtime=lambda _, input: profile_resources.runtime(input.profiles),
     params:
-        settings=index_settings(SETTINGS),
+        settings=index_settings(SETTINGS, LAYERS == ("exons",)),
+        taxon=SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0,
         sources=PROFILE_SOURCES,
     script:
         adaptor("index")

@@ -1,6 +1,6 @@
 $schema: "https://json-schema.org/draft/2020-12/schema"
 description: >-
-  A row of the datasets sheet. It has `transcripts` or `expression`, and perhaps `inclusion`.
+  A row of the datasets sheet. It has `transcripts` or `expression`, or `inclusion`, or both.
   Relative paths start at the study folder. Other columns are yours, for notes.
 type: object
 required: [dataset]

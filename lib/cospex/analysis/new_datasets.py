@@ -33,7 +33,8 @@ def read_new(config: Config, sheets: Mapping[str, str], mined: Study) -> Study:
     `sheets` has `datasets`, and may have `samples` and `exons`, to stand for the config's. Paths
     start at the working directory.
     """
-    network = config["network"] | {"layers": "both" if len(mined.nodes.exons) else "genes"}
+    layers = "exons" if mined.nodes.exons_only else "both" if len(mined.nodes.exons) else "genes"
+    network = config["network"] | {"layers": layers}
     kept = {key: value for key, value in config.items() if key != "samples"}
     inputs = require_inputs(kept | dict(sheets) | {"example": False, "network": network})
     settings, catalogue = config["profiles"], None

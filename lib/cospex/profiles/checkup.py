@@ -73,7 +73,8 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
                 read_measurements(entry, settings)
     if profiles:
         with noting():
-            index = build_index(profiles, catalogue=catalogue, **index_settings(config))
+            chosen = index_settings(config, inputs.layers == ("exons",))
+            index = build_index(profiles, catalogue=catalogue, synonyms=synonyms, **chosen)
             needs = study_needs(index.study, config["results"])
             check_fit(index.study, config["datasets"], config["results"])
     datasets = index.datasets if index else dataset_table(profiles)

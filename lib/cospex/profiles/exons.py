@@ -11,7 +11,12 @@ from cospex.errors import InputError
 from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.event_ids import PLACE_COLUMNS, event_ids
 from cospex.profiles.genes import Genes
-from cospex.profiles.hosts import check_hosts, host_keys, with_pooled_hosts
+from cospex.profiles.hosts import (
+    check_hosts,
+    host_keys,
+    hosts_as_genes,
+    with_pooled_hosts,
+)
 from cospex.profiles.junctions import with_annotated_events, with_annotated_hosts
 from cospex.profiles.pairing import check_order
 from cospex.profiles.placing import check_build, on_annotated_nodes, with_hosts_by_place
@@ -55,6 +60,21 @@ def exons_from_transcripts(catalogue: Catalogue, transcripts: Values, settings: 
     return Exons(_keyed(nodes.assign(name="", event="")), inclusion, _unused([], ""))
 
 
+def genes_from_events(
+    inclusion: Inclusion,
+    named: pd.DataFrame | None,
+    catalogue: Catalogue | None,
+    synonyms: Synonyms,
+) -> Genes:
+    """For a dataset without expression: the hosts that its events name, with no values."""
+    events = _described(inclusion, named)
+    if inclusion.format == "leafcutter" and catalogue:
+        events = _described(with_annotated_hosts(inclusion, catalogue), named)
+    table = hosts_as_genes(events, catalogue, synonyms)
+    unknown = np.full((len(table), inclusion.values.shape[1]), np.nan)
+    return Genes(table, unknown, unknown, True, np.nan)
+
+
 def exons_from_events(
     inclusion: Inclusion,
     genes: Genes,
@@ -73,7 +93,7 @@ def exons_from_events(
         events = with_hosts_by_place(events, catalogue)
     events = with_pooled_hosts(events, genes, synonyms)
     check_hosts(events, genes, inclusion)
-    if inclusion.order_assumed:
+    if inclusion.order_assumed and np.isfinite(genes.expression).any():
         rows = pd.Index(genes.table["key"]).get_indexer(events["host"])
         check_order(inclusion, rows, genes.expression)
     values = inclusion.values.to_numpy()

@@ -9,7 +9,7 @@ from cospex.config import Config
 from cospex.errors import InputError
 from cospex.profiles.genes import check_shape
 from cospex.profiles.index import build_index, index_settings
-from cospex.profiles.pairing import pair_samples
+from cospex.profiles.pairing import no_abundance, pair_samples
 from cospex.profiles.profile import Measurements, make_profile
 from cospex.profiles.study import Study
 from cospex.readers.abundance import Abundance
@@ -17,7 +17,7 @@ from cospex.readers.splicing.plain import inclusion_from_frame
 
 
 def study_from_frames(
-    expression: Mapping[str, pd.DataFrame],
+    expression: Mapping[str, pd.DataFrame] | None,
     inclusion: Mapping[str, pd.DataFrame] | None,
     hosts: Mapping[str, str] | None,
     config: Config,
@@ -26,32 +26,43 @@ def study_from_frames(
     """Frames of features by samples, under their dataset's name. `hosts` maps exon to gene.
 
     `config` is complete. With `scale` "linear", expression is normalised, filtered and logged.
+    Without `expression`, the study is of splicing only.
     """
     if scale not in ("log", "linear"):
         raise InputError(f"`scale` is `{scale}`. Use `log` or `linear`.")
-    if config["network"]["layers"] == "genes":
+    expression, layers = expression or {}, config["network"]["layers"]
+    if layers == "genes":
         inclusion = None
-    if not expression or (inclusion is not None and set(inclusion) != set(expression)):
+    exons_only = layers == "exons" or (bool(inclusion) and not expression)
+    if exons_only and not (inclusion and set(expression) <= set(inclusion)):
+        raise InputError("A splicing-only study needs a frame of `inclusion` for each dataset.")
+    names = expression if inclusion is None else inclusion
+    if not exons_only and (not expression or set(names) != set(expression)):
         raise InputError("Give `expression`, and `inclusion` if any, a frame for each dataset.")
     named = None
     if hosts is not None and len(hosts):
         genes = {str(exon): str(gene) for exon, gene in hosts.items()}
         named = pd.DataFrame({"gene": genes}).assign(type="", chrom="", start=0, end=0, strand="")
     profiles = []
-    for name, frame in expression.items():
+    for name in names:
         if "," in str(name):
             raise InputError(f"The dataset name `{name}` holds a comma. Rename it.")
-        source = f"expression[{name!r}]"
-        abundance, levels = Abundance(_checked(frame, source), source), None
-        if inclusion is None:
-            check_shape(abundance)
-        else:
+        levels = None
+        if inclusion is not None:
             source = f"inclusion[{name!r}]"
             levels = inclusion_from_frame(_checked(inclusion[name], source), source)
+        if levels and name not in expression:
+            abundance = no_abundance(levels)
+        else:
+            source = f"expression[{name!r}]"
+            abundance = Abundance(_checked(expression[name], source), source)
+        if levels:
             abundance, levels = pair_samples(abundance, levels)
+        else:
+            check_shape(abundance)
         data = Measurements(str(name), abundance, scale=scale, inclusion=levels)
         profiles.append(make_profile(data, config["profiles"], named_exons=named))
-    return build_index(profiles, **index_settings(config)).study
+    return build_index(profiles, **index_settings(config, exons_only)).study
 
 
 def _checked(frame: pd.DataFrame, source: str) -> pd.DataFrame:

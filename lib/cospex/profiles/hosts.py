@@ -10,7 +10,7 @@ from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.genes import Genes
 from cospex.profiles.presence import row_means
 from cospex.profiles.synonyms import Synonyms
-from cospex.readers.ids import match_ids, primary
+from cospex.readers.ids import match_ids, primary, unversioned
 from cospex.readers.matrix import transposed
 from cospex.readers.splicing.events import Inclusion
 
@@ -40,6 +40,32 @@ def host_keys(
                     rows = match(names, table)
                     keys[open_rows[rows >= 0]] = table["key"].to_numpy()[rows[rows >= 0]]
     return keys.tolist()
+
+
+def hosts_as_genes(
+    events: pd.DataFrame, catalogue: Catalogue | None, synonyms: Synonyms
+) -> pd.DataFrame:
+    """A `Genes.table` of the events' hosts, with the keys that a table of expression would get."""
+    names = events["gene"].mask(events["gene"] == "", events["symbol"])
+    symbols = events["symbol"].mask(names.str.contains(_POOL), "")
+    table = pd.DataFrame({"id": names.str.split(_POOL), "symbol": symbols}).explode("id")
+    table = table[table["id"] != ""].drop_duplicates("id", ignore_index=True)
+    ids = [primary(name) for name in table["id"]]
+    current = pd.Series([synonyms.symbol(name) for name in ids], dtype=str)
+    table = table.assign(
+        id=ids,
+        symbol=table["symbol"].mask(table["symbol"] == "", current),
+        key=current.mask(current == "", np.array([unversioned(name) for name in ids], object)),
+    ).astype(str)
+    if catalogue:
+        known = catalogue.named_genes
+        rows = match_ids(ids, known["id"].tolist(), known["symbol"].tolist())
+        rows = np.where(rows < 0, synonyms.match(ids, known), rows)
+        annotated = catalogue.genes[["id", "symbol"]].assign(key=catalogue.genes["id"])
+        spelled = annotated.iloc[rows[rows >= 0]].assign(id=table["id"][rows >= 0].to_numpy())
+        # Events that name no gene may yet find one by their place.
+        table = pd.concat([spelled, table[rows < 0], annotated])
+    return table.drop_duplicates("key", ignore_index=True)
 
 
 def with_pooled_hosts(events: pd.DataFrame, genes: Genes, synonyms: Synonyms) -> pd.DataFrame:

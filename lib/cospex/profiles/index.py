@@ -16,8 +16,9 @@ from cospex.profiles.dropped import dropped_table
 from cospex.profiles.event_ids import PLACE_COLUMNS, event_ids
 from cospex.profiles.groups import join_groups
 from cospex.profiles.overlap import shared_samples
-from cospex.profiles.profile import Profile
+from cospex.profiles.profile import NO_EXPRESSION, Profile
 from cospex.profiles.study import EXON_COLUMNS, GENE_COLUMNS, Dataset, Nodes, Study
+from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.profiles.twins import find_twins
 from cospex.readers.chromosomes import one_style
 from cospex.readers.ids import unversioned
@@ -43,6 +44,8 @@ def build_index(
     catalogue: Catalogue | None = None,
     types: Collection[str] = EVENT_TYPES,
     keep_twins: bool = False,
+    exons_only: bool = False,
+    synonyms: Synonyms = DATES_ONLY,
 ) -> Index:
     """`hosts_only` leaves coupled families just the genes that host a kept exon. The readable
     tables are about their nodes, and the study has all expressed genes.
@@ -54,6 +57,10 @@ def build_index(
     check_agreement(profiles)
     needed = min(min_presence, len(profiles))
     genes = _all_genes(profiles, needed, catalogue)
+    # Where a dataset has no expression, nothing says that a host is silent.
+    unmeasured = [p.genes["key"][p.genes["reason"] == NO_EXPRESSION] for p in profiles]
+    excused = genes.index.isin(pd.concat(unmeasured)) & (genes["reason"] != "")
+    genes.loc[excused, ["reason", "cause"]] = ""
     exons = _all_exons(profiles, needed, genes)
     coupled = not exons.empty
     _require_nodes(genes, "gene", profiles)
@@ -67,9 +74,12 @@ def build_index(
     chroms = catalogue.genes["chrom"] if catalogue else kept_exons["chrom"]
     styled = one_style(kept_exons["chrom"].unique(), chroms[chroms != ""].tolist())
     kept_exons["chrom"] = kept_exons["chrom"].map(styled).astype(str)
+    idle = (genes["reason"] == "") & ~genes.index.isin(kept_exons["host"])
+    genes.loc[idle & excused, ["reason", "cause"]] = "hosts no exon of the networks"
     kept_genes = genes[genes["reason"] == ""].sort_values("id")
+    kept_genes["band"] = synonyms.bands(kept_genes["id"], kept_genes["symbol"])
     if coupled and hosts_only:
-        idle = (genes["reason"] == "") & ~genes.index.isin(kept_exons["host"])
+        idle &= ~excused
         genes.loc[idle, ["reason", "cause"]] = "hosts no exon of the networks (see network.genes)"
     for table in (kept_genes, kept_exons):
         _check_ids(table, profiles)
@@ -78,6 +88,7 @@ def build_index(
         kept_genes[list(GENE_COLUMNS)].reset_index(drop=True),
         numbered[list(EXON_COLUMNS)].reset_index(drop=True),
         hosts_only,
+        exons_only,
     )
     datasets = tuple(_dataset(p, kept_genes.index, kept_exons.index) for p in profiles)
     shared = shared_samples(datasets)
@@ -112,11 +123,12 @@ def _known(positions: pd.Series) -> pd.Series:
     return positions.astype("Int64").mask(positions == 0)
 
 
-def index_settings(config: Config) -> Config:
+def index_settings(config: Config, exons_only: bool = False) -> Config:
     """The arguments of `build_index` that come from a complete config."""
     return {
         "min_presence": config["profiles"]["min_presence"],
         "hosts_only": config["network"]["genes"] == "hosts",
+        "exons_only": exons_only,
         "types": config["profiles"]["events"],
     }
 

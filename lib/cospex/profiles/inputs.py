@@ -43,15 +43,8 @@ def survey_inputs(config: Config) -> Inputs:
         entries = []  # which samples they hold is not known
     entries.sort(key=lambda entry: entry.name)
     check_count("datasets", len(entries), sheets["datasets"])
-    coupled = config["network"]["layers"] == "both" and any(entry.has_exons for entry in entries)
-    problems += [
-        InputError(
-            f"{sheets['datasets']}: `{entry.name}` has no `inclusion`, as the other datasets do. "
-            "Add it, remove the row, or set network.layers to `genes`."
-        )
-        for entry in entries
-        if coupled and not entry.has_exons
-    ]
+    layers = _layers(entries, config["network"]["layers"])
+    problems += _lacking(entries, layers, sheets["datasets"])
     problems += _listed_twice(entries, sheets["datasets"])
     annotation = _path(config, "annotation")
     exons = _path(config, "exons") if any(entry.inclusion for entry in entries) else ""
@@ -65,7 +58,6 @@ def survey_inputs(config: Config) -> Inputs:
     gene_ids = config["references"].get("gene_ids", "")
     if gene_ids and not (config["example"] or is_address(gene_ids) or Path(gene_ids).is_file()):
         problems.append(missing_file(gene_ids))
-    layers = ("genes", "exons") if coupled else ("genes",)
     return Inputs(
         entries, layers, annotation, exons, list(sheets.values()), problems, local_path(gene_ids)
     )
@@ -76,6 +68,30 @@ def require_inputs(config: Config) -> Inputs:
     if inputs.problems:
         raise InputError("\n".join(map(str, inputs.problems)))
     return inputs
+
+
+def _layers(entries: list[Entry], wanted: str) -> tuple[str, ...]:
+    if wanted != "both":
+        return (wanted,)
+    if not any(entry.has_exons for entry in entries):
+        return ("genes",)
+    return ("genes", "exons") if any(entry.abundance for entry in entries) else ("exons",)
+
+
+def _lacking(entries: list[Entry], layers: tuple[str, ...], sheet: str) -> list[InputError]:
+    why = "as the other datasets do" if len(layers) == 2 else "which network.layers asks for"
+    return [
+        InputError(
+            f"{sheet}: `{entry.name}` has no `{column}`, {why}. Add it, remove the row, or set "
+            f"network.layers to `{other}`."
+        )
+        for entry in entries
+        for layer, column, given, other in (
+            ("exons", "inclusion", entry.has_exons, "genes"),
+            ("genes", "expression", entry.abundance, "exons"),
+        )
+        if layer in layers and not given
+    ]
 
 
 def _path(config: Config, key: str) -> str:

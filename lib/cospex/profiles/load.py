@@ -12,7 +12,7 @@ from cospex.errors import InputError
 from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.derived import without_derived
 from cospex.profiles.genes import check_shape
-from cospex.profiles.pairing import pair_samples
+from cospex.profiles.pairing import no_abundance, pair_samples
 from cospex.profiles.profile import Measurements, Profile, make_profile
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import read_abundance
@@ -35,22 +35,7 @@ def load_profile(
 
 
 def read_measurements(entry: Entry, settings: Config) -> Measurements:
-    wanted = set(entry.samples) or None
-    abundance = read_abundance(
-        [Path(file) for file in entry.abundance],
-        entry.format,
-        wanted,
-        entry.scale,
-        of_genes=not entry.of_transcripts,
-    )
-    samples = abundance.samples or tuple(abundance.values.columns)
-    excluded = [sample for sample in entry.excluded if sample not in abundance.passed_over]
-    _require(entry, [*entry.samples, *excluded], samples, abundance.source)
-    kept = [s for s in samples if s not in entry.excluded and (wanted is None or s in wanted)]
-    abundance = replace(abundance, values=abundance.values[kept], samples=samples)
-    if wanted is None and len(entry.abundance) == 1:
-        abundance = without_derived(abundance)
-    inclusion = None
+    wanted, inclusion = set(entry.samples) or None, None
     if entry.inclusion:
         inclusion = read_inclusion(
             [Path(file) for file in entry.inclusion],
@@ -58,6 +43,21 @@ def read_measurements(entry: Entry, settings: Config) -> Measurements:
             entry.inclusion_format,
             None if entry.inclusion_samples else wanted,
         )
+    if inclusion and not entry.abundance:
+        abundance = no_abundance(inclusion, entry.inclusion_samples)
+    else:
+        files = [Path(file) for file in entry.abundance]
+        abundance = read_abundance(
+            files, entry.format, wanted, entry.scale, of_genes=not entry.of_transcripts
+        )
+    samples = abundance.samples or tuple(abundance.values.columns)
+    excluded = [sample for sample in entry.excluded if sample not in abundance.passed_over]
+    _require(entry, [*entry.samples, *excluded], samples, abundance.source)
+    kept = [s for s in samples if s not in entry.excluded and (wanted is None or s in wanted)]
+    abundance = replace(abundance, values=abundance.values[kept], samples=samples)
+    if wanted is None and len(entry.abundance) == 1:
+        abundance = without_derived(abundance)
+    if inclusion:
         abundance, inclusion = pair_samples(abundance, inclusion, entry.inclusion_samples)
         _require(entry, entry.samples, inclusion.values.columns, inclusion.source)
     covariates = {

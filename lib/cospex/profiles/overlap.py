@@ -5,7 +5,7 @@ has the same *own part* in both datasets: what the other samples of its dataset 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,8 @@ _MAX_STANDARD_GAP = 0.2
 # Fewer matches than this are held to a share of the gap to the closest sample of their dataset.
 _MANY = 4
 _MAX_REPLICATE_GAP = 0.3
+# Without expression, inclusion stands in. A gap of 0.015 then counts as one of 0.15 in log2.
+_INCLUSION_SCALE = 10
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,10 @@ def shared_samples(
     every = [*datasets, *(others or ())]
     if len(every) < 2:
         return pd.DataFrame(columns=list(COLUMNS), dtype=str)
+    if not all(len(dataset.genes) for dataset in every):
+        every = [
+            replace(d, genes=d.exons, expression=_INCLUSION_SCALE * d.inclusion) for d in every
+        ]
     prints = _fingerprints(every)
     found = [
         (every[one].name, every[one].samples[ours], every[other].name, every[other].samples[theirs])

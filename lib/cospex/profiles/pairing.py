@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from cospex.errors import InputError
 from cospex.profiles.relation import better_pairing
@@ -21,6 +21,17 @@ log = logging.getLogger(__name__)
 _MIN_HOSTS = 10
 _MIN_READS = 10
 _CLEAR_Z = 3
+
+
+def no_abundance(inclusion: Inclusion, names: Sequence[str] = ()) -> Abundance:
+    """For a dataset without expression: the inclusion's samples, or their `names`, and no rows."""
+    samples = pd.Index(list(names) or inclusion.values.columns, dtype=str)
+    if samples.has_duplicates:
+        raise InputError(
+            f"{inclusion.source}: `inclusion_samples` has `{samples[samples.duplicated()][0]}` "
+            "twice. Give each sample its own name."
+        )
+    return Abundance(pd.DataFrame(columns=samples, dtype=float), inclusion.source, format="")
 
 
 def pair_samples(
@@ -137,6 +148,9 @@ def check_order(
         one, other = samples[list(np.unravel_index(agreement.argmin(), agreement.shape))]
         doubt = f"its read counts do not tell `{one}` from `{other}`"
         if agreement.min() <= -least:
+            # Imported here, since it takes longer than reading a small table.
+            from scipy.optimize import linear_sum_assignment
+
             closest = ",".join(samples[linear_sum_assignment(ours.T @ theirs, maximize=True)[1]])
             doubt = f"by its reads they are not in the abundances' order (they look like {closest})"
     raise InputError(

@@ -10,7 +10,13 @@ from cospex.config import Config
 from cospex.errors import InputError
 from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.covariates import design_matrix, regress_out
-from cospex.profiles.exons import Exons, exons_from_events, exons_from_transcripts, no_exons
+from cospex.profiles.exons import (
+    Exons,
+    exons_from_events,
+    exons_from_transcripts,
+    genes_from_events,
+    no_exons,
+)
 from cospex.profiles.genes import Genes, genes_from_table, genes_from_transcripts
 from cospex.profiles.pairing import check_pairing
 from cospex.profiles.presence import MIN_SAMPLES, exon_reasons, gene_reasons, row_means
@@ -19,10 +25,13 @@ from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance
 from cospex.readers.splicing.events import Inclusion
 
+NO_EXPRESSION = "given without expression"
+
 
 @dataclass(frozen=True)
 class Measurements:
-    """A dataset as it was read. Both tables have the same samples, in the same order."""
+    """A dataset as it was read. Both tables have the same samples, in the same order. Without
+    expression, `abundance` has no rows."""
 
     name: str
     abundance: Abundance
@@ -68,7 +77,10 @@ def make_profile(
     design = design_matrix(data.covariates, len(samples))
     fitted_terms = int(np.linalg.matrix_rank(design)) - 1 if data.covariates else 0
     _check_samples(data, fitted_terms)
-    if data.of_transcripts:
+    measured = len(data.abundance.values) > 0
+    if data.inclusion and not measured:
+        genes = genes_from_events(data.inclusion, named_exons, catalogue, synonyms)
+    elif data.of_transcripts:
         assert catalogue is not None
         genes = genes_from_transcripts(data.abundance, data.scale, catalogue, settings, synonyms)
     else:
@@ -81,7 +93,7 @@ def make_profile(
 
     expression, inclusion, abundance = genes.expression, exons.inclusion, genes.abundance
     absent_exons = exon_reasons(inclusion, settings)
-    if data.inclusion:
+    if data.inclusion and measured:
         varying = absent_exons == ""
         hosts = pd.Index(genes.table["key"]).get_indexer(exons.table["host"][varying])
         check_pairing(data.abundance, data.inclusion, inclusion[varying], expression, hosts)
@@ -92,6 +104,8 @@ def make_profile(
         inclusion = regress_out(inclusion, design, MIN_SAMPLES)
         absent_exons = np.where(absent_exons == "", exon_reasons(inclusion, settings), absent_exons)
     absent_genes = gene_reasons(expression, None if genes.as_given else genes.abundance, settings)
+    if not measured:
+        absent_genes[:] = NO_EXPRESSION
     present = absent_exons == ""
     unused = exons.unused
     if data.inclusion and data.inclusion.format == "rmats":  # each run numbers its events anew
@@ -99,7 +113,7 @@ def make_profile(
     return Profile(
         name=data.name,
         source=source,
-        format="+".join(part.format for part in (data.abundance, data.inclusion) if part),
+        format="+".join(p.format for p in (data.abundance, data.inclusion) if p and p.format),
         match_rate=genes.match_rate,
         samples=samples,
         genes=genes.table.assign(level=row_means(expression), reason=absent_genes.astype(str)),

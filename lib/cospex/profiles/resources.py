@@ -17,7 +17,7 @@ def annotation_memory(annotation: str) -> int:
 
 
 def dataset_memory(entry: Entry, annotation: str) -> int:
-    rows, samples = _shape(entry.abundance[0], entry)
+    rows, samples = _shape(entry.files[0], entry)
     samples = max(samples, len(entry.samples or entry.abundance))
     # Transcripts are laid out on the annotation, which has one for every 1,000 bytes at most.
     rows = max(rows, 1000 * _annotation_mb(annotation))

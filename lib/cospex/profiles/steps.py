@@ -66,11 +66,13 @@ def write_index(
     sheet: str,
     outputs: Mapping[str, str],
     results: str = RESULTS,
+    synonyms: Synonyms = DATES_ONLY,
 ) -> None:
     """`settings` are those of `index_settings`."""
     index = build_index(
         [load_record(Profile, path) for path in profiles],
         catalogue=load_record(Catalogue, catalogue) if catalogue else None,
+        synonyms=synonyms,
         **settings,
     )
     nodes = index.study.nodes

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cospex.files import atomic
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 
-GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence")
+GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence", "band")
 EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence", "type")
 _ARRAYS = ("genes", "expression", "exons", "inclusion", "host_abundance")
 # Format version 1 has none of these.
@@ -24,7 +24,8 @@ class Nodes:
     """The shared index. A node's number is its row, and rows are sorted by id.
 
     `host` is a row of `genes`. `level` is mean log expression and `presence` a count of
-    datasets. Coordinates are 1-based and inclusive; unknown text is "" and an unknown place 0.
+    datasets. Coordinates are 1-based and inclusive, and `band` is a cytoband such as 8q24.3.
+    Unknown text is "" and an unknown place 0.
     `exons` holds events of any `type`, with the stretch whose inclusion is measured as their
     place. A gene-only study has no rows in it.
 
@@ -164,7 +165,9 @@ def load_nodes(path: str | Path, kind: Kind | None = FAMILIES) -> Nodes:
         # Format version 1 has no types. It took every event for a cassette exon.
         exons = {column: stored.get(f"exons/{column}", "SE") for column in EXON_COLUMNS}
         nodes = Nodes(
-            genes=pd.DataFrame({column: stored[f"genes/{column}"] for column in GENE_COLUMNS}),
+            genes=pd.DataFrame(
+                {column: stored.get(f"genes/{column}", "") for column in GENE_COLUMNS}
+            ),
             exons=pd.DataFrame(exons),
             **{flag: bool(stored.get(flag, False)) for flag in _FLAGS},
         )

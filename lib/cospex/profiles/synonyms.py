@@ -47,6 +47,7 @@ class Synonyms:
             ((name, gene) for gene in table for name in gene.previous),
             ((name, gene) for gene in table for name in gene.aliases),
         )
+        self._bands = {gene.symbol: gene.band for gene in table}
         self._known: dict[str, tuple[int, str]] = {}
         for doubt, level in enumerate(levels):
             found: dict[str, tuple[int, str]] = {}
@@ -69,6 +70,11 @@ class Synonyms:
     def symbol(self, name: str) -> str:
         """The gene's current symbol, or ""."""
         return self._look_up(name)[1]
+
+    def bands(self, ids: Iterable[str], symbols: Iterable[str]) -> list[str]:
+        """Each gene's cytoband, or ""."""
+        names = zip(ids, symbols, strict=True)
+        return [self._bands.get(self.symbol(name) or self.symbol(own), "") for name, own in names]
 
     def rows(self, spellings: Iterable[tuple[str, str]]) -> dict[str, int]:
         """For each current symbol, the row of ids and symbols that names it most surely."""

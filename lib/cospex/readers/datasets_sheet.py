@@ -12,7 +12,10 @@ from cospex.readers.sheet import Sheet, read_sheet, spelled
 
 @dataclass(frozen=True)
 class Entry:
-    """All that one dataset's job needs of the sheets. Empty `samples` means all of them."""
+    """All that one dataset's job needs of the sheets. Empty `samples` means all of them.
+
+    A dataset of a splicing-only study may have no `abundance`.
+    """
 
     name: str
     abundance: list[str]
@@ -40,8 +43,10 @@ class Entry:
 def read_datasets(config: Config) -> tuple[list[Entry], list[InputError]]:
     """The sound rows, and the problems of the others."""
     sheet = read_sheet(config["datasets"], "datasets")
-    if not {"transcripts", "expression"} & set(sheet.columns):
-        raise InputError(f"{sheet.path} has no column `transcripts` or `expression`. Add one.")
+    if not {"transcripts", "expression", "inclusion"} & set(sheet.columns):
+        raise InputError(
+            f"{sheet.path} has no column `transcripts`, `expression` or `inclusion`. Add one."
+        )
     entries, problems = [], []
     lines: dict[str, int] = {}
     for line, row in sheet.rows.items():
@@ -71,7 +76,9 @@ def check_name(sheet: Sheet, line: int, name: str) -> None:
 
 def _entry(sheet: Sheet, line: int, config: Config) -> Entry:
     row = sheet.rows[line]
-    if ("transcripts" in row) == ("expression" in row):
+    wants_inclusion = "inclusion" in row and config["network"]["layers"] != "genes"
+    given = ("transcripts" in row) + ("expression" in row)
+    if given == 2 or not (given or wants_inclusion):
         raise sheet.problem(line, "fill in either `transcripts` or `expression`")
     role = "transcripts" if "transcripts" in row else "expression"
     if role == "transcripts" and "annotation" not in config:
@@ -90,12 +97,11 @@ def _entry(sheet: Sheet, line: int, config: Config) -> Entry:
         except InputError as error:
             raise sheet.problem(line, str(error).rstrip(".")) from error
 
-    wants_inclusion = "inclusion" in row and config["network"]["layers"] == "both"
     inclusion = files("inclusion", inclusion_format) if wants_inclusion else []
     names = row.get("inclusion_samples", "")
     return Entry(
         name=row["dataset"],
-        abundance=files(role, format),
+        abundance=files(role, format) if given else [],
         of_transcripts=role == "transcripts",
         inclusion=inclusion,
         scale=sheet.choice(line, "scale", row.get("scale", "")),

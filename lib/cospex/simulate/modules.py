@@ -90,7 +90,9 @@ def simulated_nodes(design: Design, rng: np.random.Generator) -> Nodes:
     level = rng.uniform(6, 10, design.genes)
     exons = [f"E{number:05d}" for number in range(design.exons)]
     return Nodes(
-        genes=pd.DataFrame({"id": names, "symbol": names, "tss": 0, "level": level, **unplaced}),
+        genes=pd.DataFrame(
+            {"id": names, "symbol": names, "tss": 0, "level": level, "band": "", **unplaced}
+        ),
         exons=pd.DataFrame(
             {"id": exons, "host": hosts, "start": 0, "end": 0, **unplaced, "type": "SE"}
         ),

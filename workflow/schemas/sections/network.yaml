@@ -4,8 +4,8 @@ default: {}
 additionalProperties: false
 properties:
   layers:
-    description: "`genes` ignores splicing and makes any study a gene-only study."
-    enum: [both, genes]
+    description: "`genes` makes any study a gene-only study, and `exons` a splicing-only one."
+    enum: [both, genes, exons]
     default: both
   genes:
     description: Keep the genes that host a kept exon, or all expressed genes. A gene-only study keeps all.

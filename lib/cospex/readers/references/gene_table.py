@@ -15,6 +15,8 @@ _SYMBOL = ("symbol", "approved_symbol")
 _IDS = ("hgnc_id", "entrez_id", "ensembl_gene_id", "uniprot_ids", "ncbi_gene_id", "uniprot_id")
 _PREVIOUS = ("prev_symbol", "previous_symbols")
 _ALIASES = ("alias_symbol", "alias_symbols")
+_LOCATION = ("location", "chromosome")
+_BAND = re.compile(r"(\d+|[XY])[pq]\d+(\.\d+)?")
 _AUTHORITY = "symbol_from_nomenclature_authority"
 # The sources in dbXrefs whose ids name genes in annotations and references.
 _GENE_DATABASES = (
@@ -37,6 +39,7 @@ class GeneNames:
     ids: list[str]
     previous: list[str]
     aliases: list[str]
+    band: str = ""
 
 
 def read_gene_table(path: str | Path, taxon: int) -> list[GeneNames]:
@@ -55,10 +58,16 @@ def _items(cell: str) -> list[str]:
     return [item for item in re.split(r"\s*[|,]\s*", cell.strip()) if item not in ("", "-")]
 
 
+def _band(locations: list[str]) -> str:
+    """The first band of a range or a list."""
+    match = _BAND.match(locations[0]) if locations else None
+    return match[0] if match else ""
+
+
 def _gene_info(path: Path, taxon: int) -> list[GeneNames]:
     header = [column_key(name) for name in first_line(path).split("\t")]
     columns = ["tax_id", "geneid", "symbol", "synonyms", "dbxrefs"]
-    columns += [column for column in (_AUTHORITY, "locustag") if column in header]
+    columns += [column for column in (_AUTHORITY, "locustag", "map_location") if column in header]
     genes, seen = [], set()
     for cells in named_cells(path, columns):
         seen.add(cells[0])
@@ -83,6 +92,7 @@ def _ncbi_gene(row: dict[str, str]) -> GeneNames:
         list(filter(None, [row.get("geneid"), *ids, row.get("locustag")])),
         [own] if own != symbol else [],
         list(filter(None, row.get("synonyms", "").split("|"))),
+        _band([row.get("map_location", "")]),
     )
 
 
@@ -91,7 +101,7 @@ def _hgnc(path: Path) -> Iterator[GeneNames]:
     keys = [key.partition("(")[0] for key in table.keys]
     groups = [
         [place for place, key in enumerate(keys) if key in wanted]
-        for wanted in (_SYMBOL, _IDS, _PREVIOUS, _ALIASES)
+        for wanted in (_SYMBOL, _IDS, _PREVIOUS, _ALIASES, _LOCATION)
     ]
     if not (groups[0] and groups[1]):
         raise InputError(
@@ -104,9 +114,9 @@ def _hgnc(path: Path) -> Iterator[GeneNames]:
             qualified("HGNC", cell.strip()) if place in numbered else cell
             for place, cell in enumerate(cells)
         ]
-        symbol, ids, previous, aliases = (
+        symbol, ids, previous, aliases, locations = (
             [item for place in places if place < len(cells) for item in _items(cells[place])]
             for places in groups
         )
         if symbol:
-            yield GeneNames(symbol[0], ids, previous, aliases)
+            yield GeneNames(symbol[0], ids, previous, aliases, _band(locations))
