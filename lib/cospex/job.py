@@ -12,6 +12,7 @@ from typing import Any
 from cospex.errors import InputError
 from cospex.locks import announce_life
 from cospex.paths import RESULTS, ResultPaths
+from cospex.progress import LISTENERS
 from cospex.readers.references.addresses import without_credentials
 from cospex.upkeep import Upkeep
 
@@ -60,6 +61,7 @@ def running(snakemake: Any) -> Iterator[Job]:
     job = Job(_paths(snakemake))
     with logged(snakemake.log[0]):
         announce_life()
+        LISTENERS.extend(filter(None, [sys.__stderr__]))
         manifest = Upkeep(job.paths).manifest(snakemake.output[0])
         receipts = snakemake.input.get("receipt", [])
         # Taken first, so that an input which changes meanwhile counts as changed.
