@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cospex.config import complete
-from cospex.mining.pipeline import miner_in_memory
+from cospex.config import defaults
+from cospex.mining.pipeline import study_layers
 from cospex.mining.shuffles import HostShuffle, Renaming, Scramble, strata
 from cospex.mining.significance import q_values
+from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate
 
 PLANTED = simulate(Design(genes=240, exons=300, datasets=4, modules=1, decoys=0), 1)
@@ -15,7 +16,8 @@ LEVEL = PLANTED.study.nodes.genes["level"].to_numpy()
 
 @pytest.fixture(scope="module")
 def layers():
-    return miner_in_memory(PLANTED.study, complete({"datasets": ""})).layers
+    stacks = [build_stack(PLANTED.study, name, defaults("network")) for name in ("genes", "exons")]
+    return study_layers(PLANTED.study, stacks)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -27,11 +29,11 @@ def test_q_values_follow_their_formula(seed):
         return (1 + (null >= s).sum()) / (20 * (scores >= s).sum())
 
     expected = [min(1, *(rate(t) for t in scores if t <= s)) for s in scores]
-    np.testing.assert_allclose(q_values(scores, null, 20), expected)
+    np.testing.assert_allclose(q_values(scores, np.split(null, 20)), expected)
 
 
 def test_a_lone_family_just_reaches_five_percent():
-    assert q_values(np.array([9.0]), np.array([1.0]), 20).tolist() == [0.05]
+    assert q_values(np.array([9.0]), [np.array([1.0])] * 20).tolist() == [0.05]
 
 
 def test_strata_split_unlike_rows():

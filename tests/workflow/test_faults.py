@@ -16,7 +16,7 @@ SCRATCH = "results/networks/.partial.d0.exons.net"
 def test_a_killed_run_resumes_but_a_live_one_keeps_its_lock(fresh, undisturbed):
     command = [*COSPEX, "run", fresh, "--cores", "2", "families"]
     # A job opens its log once it is at work.
-    for log in ("networks/d1.log", "search/modules.log"):
+    for log in ("networks/d1.log", "families.log"):
         with subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True) as job:
             while job.poll() is None and not (fresh / "logs" / log).exists():
                 time.sleep(0.002)

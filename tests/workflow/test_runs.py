@@ -42,7 +42,7 @@ def test_inputs_are_known_by_their_content(finished):
 def test_settings_are_not_taken_on_trust_without_snakemakes_records(finished):
     shutil.rmtree(finished / ".snakemake")
     plan = run(finished, "families", "--dry-run", "--config", "mining={min_heaviness: 0.5}")
-    assert "rule merge_families:" in plan
+    assert "rule mine_families:" in plan
 
 
 def test_the_papers_settings_give_families_without_q_values_in_their_own_folder(

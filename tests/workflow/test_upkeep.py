@@ -47,7 +47,7 @@ def test_a_truncated_page_and_a_lost_graph_are_made_again(study):
     (study / "results/exports/networks/F1.graphml").unlink()
     plan = run(study, "--dry-run")
     assert "rule report_page:" in plan and "rule export_families:" in plan
-    assert "rule merge_families:" not in plan
+    assert "rule mine_families:" not in plan
 
 
 def test_an_address_on_the_command_line_or_in_an_overlay_is_not_logged(study):

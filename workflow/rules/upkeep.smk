@@ -5,8 +5,6 @@ OWN_RULES = [each for each in workflow.rules if each.name not in FOREIGN_RULES]
 # A file with any other value belongs to something that the config has lost.
 WILDCARD_VALUES = {
     "key": DATASETS,
-    "point": POINTS,
-    "shard": [str(shard) for shard in range(SHARDS)],
     "reference": PLAN.analyses,
 }
 

@@ -32,6 +32,7 @@ properties:
   profiles: {$ref: sections/profiles.yaml}
   network: {$ref: sections/network.yaml}
   mining: {$ref: sections/mining.yaml}
+  programmes: {$ref: sections/programmes.yaml}
   significance: {$ref: sections/significance.yaml}
   references: {$ref: sections/references.yaml}
   enrichment: {$ref: sections/enrichment.yaml}

@@ -1,6 +1,7 @@
 """From a module to a family: the solver ranks its members, and the definition cuts them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,6 @@ from cospex.mining.model import Family, Layers, Module, Point, Search, joined
 from cospex.mining.ranking import judged_pairs, rank, score
 from cospex.mining.solver import Problem, Products, solve
 from cospex.mining.standing import module_of, weigh
-from cospex.networks.stack import Oriented, Stack
 
 
 def families_of(
@@ -45,23 +45,23 @@ def families_of(
         core = max(cores, key=_size)
         if 0 < _size(core) < tuning.LEAST_CORE_SHARE * _size(module):
             core = TOO_LIGHT
-        elif not isinstance(core, str) and _contradicted(layers.stacks[-1], core[-1], search):
+        elif not isinstance(core, str) and _contradicted(layers, core, search):
             core = UNDIRECTED
         yield core if isinstance(core, str) else Family(grown.scores, core, module)
 
 
-def _contradicted(stack: Stack, members: Oriented, search: Search) -> bool:
+def _contradicted(layers: Layers, core: Module, search: Search) -> bool:
     """Whether many datasets have the members go together, but with other signs.
 
     Such datasets never guide, so `direction` misses them, and a few members can agree in the
     others by luck.
     """
-    if not stack.signed:
+    if not layers.stacks[-1].signed:
         return False
-    weights = stack.weights(members.nodes) * np.outer(members.signs, members.signs)
-    edges = len(members) * (len(members) - 1) / 2
-    heaviness = np.abs(weights).sum(axis=(1, 2)) / (2 * edges)
-    agreeing = weights.sum(axis=(1, 2)) / (2 * edges) >= heaviness / 2
+    last = replace(layers, stacks=layers.stacks[-1:])
+    blocks = blocks_of(last, core[-1:], np.arange(len(layers.groups)))
+    (heaviness,), (agreement,) = blocks.heaviness, blocks.agreement
+    agreeing, edges = agreement >= heaviness / 2, len(core[-1]) * (len(core[-1]) - 1) / 2
     beyond_chance = tuning.CHANCE_WEIGHT + tuning.CHANCE_MARGIN / np.sqrt(edges)
     heavy = heaviness >= np.maximum(search.min_heaviness, beyond_chance * ~agreeing)
     return bool((heavy & ~agreeing).sum() > tuning.CONTRADICTING_SHARE * heavy.sum())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,10 +36,15 @@ class Blocks:
     datasets: NDArray[np.int64]
     weights: tuple[NDArray[np.float32], ...]
 
-    @property
+    @cached_property
     def heaviness(self) -> NDArray[np.float64]:
         """As layers x datasets."""
-        return np.array([_running_heaviness(weights)[:, -1] for weights in self.weights])
+        return np.array([_mean_edge(np.abs(weights)) for weights in self.weights])
+
+    @property
+    def agreement(self) -> NDArray[np.float64]:
+        """The same with signs: as large if all edges go with their ends' signs."""
+        return np.array([_mean_edge(weights) for weights in self.weights])
 
     def reordered(self, orders: list[NDArray]) -> "Blocks":
         parts = list(zip(self.module, self.weights, orders, strict=True))
@@ -132,6 +138,11 @@ def maximal_clusters(
 
 def _top_of(module: Module, place: NDArray) -> Module:
     return tuple(members[: last + 1] for members, last in zip(module, place, strict=False))
+
+
+def _mean_edge(weights: NDArray) -> NDArray[np.float64]:
+    size = weights.shape[1]
+    return weights.sum(axis=(1, 2), dtype=np.float64) / max(size * (size - 1), 1)
 
 
 def _running_heaviness(weights: NDArray) -> NDArray[np.float64]:

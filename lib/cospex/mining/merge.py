@@ -26,11 +26,12 @@ class Register:
             for counts, _ in self._overlaps(module)
         )
 
-    def has_twin(self, module: Module, share: float) -> bool:
-        """Whether this share of the smaller lies in the other, in each layer."""
+    def has_twin(self, module: Module, share: float, ratio: float) -> bool:
+        """Whether this share of the smaller lies in one up to `ratio` times as large, in each
+        layer."""
         return any(
             all(
-                n >= share * min(size, len(members))
+                n >= share * min(size, len(members)) >= share * max(size, len(members)) / ratio
                 for n, size, members in zip(counts, sizes, module, strict=True)
             )
             for counts, sizes in self._overlaps(module)
@@ -48,12 +49,13 @@ class Register:
         ]
 
 
-def merge(families: Iterable[Family], overlap: float) -> list[Family]:
+def merge(families: Iterable[Family], overlap: float, ratio: float = float("inf")) -> list[Family]:
     """The distinct families, best first, whatever order they came in."""
     cores, modules, kept = Register(), Register(), []
     for family in sorted(families, key=_rank):
         # Two cuts of one module may share little, and are still one finding.
-        if not (cores.has_twin(family.core, overlap) or modules.has_twin(family.module, overlap)):
+        twins = (cores, family.core), (modules, family.module)
+        if not any(known.has_twin(own, overlap, ratio) for known, own in twins):
             cores.add(family.core)
             modules.add(family.module)
             kept.append(family)

@@ -120,11 +120,16 @@ class Scores:
 
 @dataclass(frozen=True)
 class Family:
-    """A core, best members first, with the `module` that it lies in and that one's scores."""
+    """A core, best members first, with the `module` that it lies in and that one's scores.
+
+    A programme is its whole module. It has its active `datasets`, and the `round` that found it.
+    """
 
     scores: Scores
     core: Module
     module: Module
+    datasets: NDArray[np.int64] | None = None
+    round: int = 1
 
 
 def joined(one: Module, other: Module) -> Module:

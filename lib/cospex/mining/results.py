@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cospex.files import read_result, write_result
 
-# Everything that users read leads with the families at or below this q-value.
+# Everything that users read leads with the findings at or below this q-value.
 SIGNIFICANT = 0.05
 
 COLUMNS = {
@@ -35,6 +35,9 @@ COLUMNS = {
         "capped",
         "coupling_score",
         "recurrence_score",
+        "neighbours",
+        "locus",
+        "round",
     ],
     "members": ["family", "layer", "id", "symbol", "host", "membership", "sign", "type"],
     "clusters": [
@@ -57,10 +60,11 @@ COLUMNS = {
     "null_scores": ["shuffle", "score"],
     "scrambled_scores": ["shuffle", "score"],
     "funnel": ["step", "candidates"],
+    "nulls": ["null", "shuffles"],
 }
 _TEXT = [
     *("family", "genes", "exons", "datasets", "dataset", "step"),
-    *("layer", "id", "symbol", "host", "type"),
+    *("layer", "id", "symbol", "host", "type", "locus", "null"),
 ]
 
 
@@ -69,8 +73,8 @@ class Results:
     """A data frame for each file of the same name under `results/`.
 
     `null_scores` has the `score` of every family of every shuffle, `scrambled_scores` the
-    `recurrence_score` of those of every scramble, and `funnel` how many candidates each threshold
-    removed.
+    `recurrence_score` of those of every scramble, `nulls` how many of each were run, and `funnel`
+    how many candidates each threshold removed.
     """
 
     families: pd.DataFrame
@@ -80,6 +84,11 @@ class Results:
     null_scores: pd.DataFrame
     scrambled_scores: pd.DataFrame
     funnel: pd.DataFrame
+    nulls: pd.DataFrame
+
+
+def no_results() -> Results:
+    return Results(**{name: _with_columns(None, name) for name in COLUMNS})
 
 
 def write_results(results: Results, folder: str | Path) -> None:
@@ -92,7 +101,7 @@ def read_results(folder: str | Path) -> Results:
     paths = {name: Path(folder) / f"{name}.tsv" for name in COLUMNS}
     families = read_result(paths.pop("families"), _TEXT)
     if "q_recurrence" not in families:
-        del paths["scrambled_scores"]
+        del paths["scrambled_scores"], paths["nulls"]
         # Its one null was for coupling or, without exons, for recurrence.
         tested = "q_coupling" if families["n_exons"].any() else "q_recurrence"
         families[tested] = families["q_value"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from cospex.mining import tuning
 from cospex.mining.growth import Grown, grow
-from cospex.mining.merge import Register
+from cospex.mining.merge import Register, merge
 from cospex.mining.model import Family, Layers, Limits, Scores, Search
 from cospex.mining.starts import ranked_starts
 
@@ -29,19 +29,25 @@ class Findings:
         else:
             self.families.append(outcome)
 
+    def __add__(self, other: "Findings") -> "Findings":
+        return Findings(self.families + other.families, self.funnel + other.funnel)
+
+    def merged(self, overlap: float, ratio: float = np.inf) -> "Findings":
+        return Findings(merge(self.families, overlap, ratio), self.funnel)
+
 
 def limits_of(layers: Layers, search: Search) -> Limits:
     least = max(search.least_sizes[: len(layers.stacks)])
     return Limits(least, search.max_size, search.min_coverage)
 
 
-def grown_modules(layers: Layers, search: Search) -> list[Grown]:
+def grown_modules(layers: Layers, limits: Limits, search: Search) -> list[Grown]:
     """Grow the starts in their order, until so many have given no strong new module.
 
     They are counted in all, not in a row: or a study with much to find would also get more
     chances than its shuffles do.
     """
-    limits, found, modules = limits_of(layers, search), Register(), list[Grown]()
+    found, modules = Register(), list[Grown]()
     scale = np.clip(len(layers.hosts) / tuning.PAIRS_A_START, *tuning.STARTS_A_PATIENCE)
     chances, known = search.patience * scale, partial(found.holds, share=tuning.KNOWN_SHARE)
     # The pairs that lie in a known module or lead nowhere new. A broad one has thousands of starts.

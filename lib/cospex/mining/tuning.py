@@ -50,6 +50,11 @@ LEAST_DIRECTION = 0.9
 CONTRADICTING_SHARE = 0.25
 CHANCE_WEIGHT, CHANCE_MARGIN = 0.29, 0.75
 
+# Programmes. One of the second round may lie within one this many times as large, and be new.
+NESTED_RATIO = 4
+# The share of a dataset's dimensions that taking out the broad programmes may use up.
+MOST_TAKEN = 1 / 3
+
 # The search. Growth is given up once this share of the members lies in a known module.
 KNOWN_SHARE = 0.6
 # The scores for recurrence and coupling, as multiples of the log of the pairs, from which a module

@@ -1,7 +1,7 @@
 """Networks as their factors: a matrix of nodes x samples determines every edge."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cospex.networks.matrices import FULL_WEIGHT
 from cospex.networks.stack import Oriented, Stack, kernel_list
 from cospex.networks.weights import Moments, Values, weight_bands
+from cospex.networks.whitening import effective_dimension, nearest
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,23 @@ class FactorStack(Stack):
         whitened, hosts = self._networks[dataset].whitened, self._networks[dataset].values.hosts
         rows = self.rows[dataset, members.nodes]
         return _loadings(whitened, hosts, self._n_hosts, rows, members.signs)
+
+    def without(self, modules: Sequence[Sequence[Oriented]]) -> "FactorStack":
+        """With the directions of each dataset's `modules` projected out of its whitened rows."""
+        networks = list(self._networks)
+        for k, (network, rows) in enumerate(zip(self._networks, self.rows, strict=True)):
+            if present := [members[rows[members.nodes] >= 0] for members in modules[k]]:
+                directions = [each.signs @ network.whitened[rows[each.nodes]] for each in present]
+                rest = np.linalg.svd(np.array(directions))[2][len(present) :]
+                left = network.whitened @ rest.T.astype(np.float32)
+                left /= np.maximum(np.linalg.norm(left, axis=1, keepdims=True), 1e-6)
+                networks[k] = replace(
+                    network,
+                    whitened=left,
+                    dimension=effective_dimension(left),
+                    neighbours=nearest(left, network.values.hosts, self.signed),
+                )
+        return FactorStack(networks, self.hosts)
 
     def neighbour_edges(self, dataset: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The nodes at the two ends of each edge from a node to one of its neighbours."""

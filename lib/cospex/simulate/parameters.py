@@ -2,14 +2,17 @@
 
 import logging
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from cospex.config import complete
-from cospex.mining.pipeline import miner_in_memory
+from cospex.mining.families import FamilySearch
+from cospex.mining.model import Search, grid_points
+from cospex.mining.pipeline import study_layers
+from cospex.mining.search import grown_modules, limits_of
+from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate
 from cospex.simulate.recovery import Core, recovery
 
@@ -37,11 +40,15 @@ def study_parameters(design: Design, seed: int, mining: Mapping[str, Any]) -> pd
     """Recall before any null. A `prefix` core is the solver's own cut around a module."""
     planted = simulate(design, seed)
     config = complete({"datasets": "", "mining": {**mining, "start": "local"}})
-    miner = miner_in_memory(planted.study, config)
-    modules, rows = miner.modules(), []
+    stacks = [build_stack(planted.study, layer, config["network"]) for layer in ("genes", "exons")]
+    layers, search = study_layers(planted.study, stacks), Search.from_settings(config["mining"])
+    modules, rows = grown_modules(layers, limits_of(layers, search), search), []
     for core, (varied, label, changes) in product(CORES, variants(mining)):
-        varied_miner = replace(miner, settings={**miner.settings, "core": core, **changes})
-        search, families = varied_miner.search, varied_miner.families(modules)
+        settings = {**config["mining"], "core": core, **changes}
+        search = Search.from_settings(settings)
+        families = (
+            FamilySearch(search, grid_points(settings, True)).of_modules(layers, modules).families
+        )
         cores = [Core(*(members.nodes for members in family.core)) for family in families]
         recall = recovery(cores, planted.coupled).recovered.mean()
         rows.append((seed, core, varied, label, search.f, search.g, search.h, recall))

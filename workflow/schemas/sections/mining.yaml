@@ -55,7 +55,7 @@ properties:
     minimum: 1
     default: 50
   grid:
-    description: The weights of the exon layer (lambda) and of the coupling (mu), a job each.
+    description: The weights of the exon layer (lambda) and of the coupling (mu).
     type: array
     minItems: 1
     uniqueItems: true

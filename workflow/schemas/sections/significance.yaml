@@ -4,13 +4,13 @@ default: {}
 additionalProperties: false
 properties:
   shuffles:
-    description: How often the search is repeated on scrambled genes, and again on shuffled hosts. A lone family needs 20 to reach q = 0.05; 0 gives no q-values.
+    description: How often at most the search is repeated on scrambled genes, and again on shuffled hosts. A lone family needs 20 to reach q = 0.05; 0 gives no q-values.
     type: integer
     minimum: 0
     maximum: 10000
     default: 20
   shards:
-    description: The number of jobs that share the shuffles. It changes no result.
+    description: The most processes that share the shuffles of a search. It changes no result.
     type: integer
     minimum: 1
-    default: 4
+    default: 8

@@ -1,0 +1,83 @@
+"""The search for one layer's programmes: as it is, and again without the broad ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cospex.mining import tuning
+from cospex.mining.definition import TOO_SMALL, UNDIRECTED
+from cospex.mining.growth import Grown
+from cospex.mining.model import Family, Layers, Limits, Search
+from cospex.mining.search import Findings, grown_modules
+from cospex.mining.standing import coherence_z
+from cospex.networks.factors import FactorStack
+
+ONE_LOCUS = "at too few loci"
+TOO_RARE = "coherent in fewer than min_datasets"
+
+
+@dataclass(frozen=True)
+class ProgrammeSearch:
+    """The sizes are the config's `programmes` section, and `loci` numbers each node's.
+
+    Its views of a study are its rounds. The null shuffles the real study's second round: a shuffle
+    has no broad programme of its own, and would only repeat the first.
+    """
+
+    search: Search
+    loci: NDArray[np.int64]
+    min_size: int
+    broad_size: int
+    failures = (TOO_SMALL, ONE_LOCUS, TOO_RARE, UNDIRECTED)
+
+    def findings(self, layers: Layers) -> tuple[Findings, list[Layers]]:
+        """And the rounds that gave them."""
+        first = self._round(layers, 1)
+        broad = [found for found in first.families if len(found.core[0]) >= self.broad_size]
+        if not broad:
+            return first, [layers]
+        rest = without(layers, broad)
+        return self._joined([first, self._round(rest, 2)]), [layers, rest]
+
+    def families(self, rounds: Sequence[Layers]) -> list[Family]:
+        return self._joined([self._round(own, n) for n, own in enumerate(rounds, 1)]).families
+
+    def _joined(self, rounds: Sequence[Findings]) -> Findings:
+        return sum(rounds, Findings()).merged(self.search.merge_overlap, tuning.NESTED_RATIO)
+
+    def _round(self, layers: Layers, number: int) -> Findings:
+        findings = Findings()
+        limits = Limits(self.min_size, self.search.max_size)
+        for grown in grown_modules(layers, limits, self.search):
+            findings.add(self._programme(layers, grown, number))
+        return findings.merged(self.search.merge_overlap)
+
+    def _programme(self, layers: Layers, grown: Grown, number: int) -> Family | str:
+        (members,), (stack,) = grown.module, layers.stacks
+        if len(members) < self.min_size:
+            return TOO_SMALL
+        if len(np.unique(self.loci[members.nodes])) < self.min_size:
+            return ONE_LOCUS
+        if grown.scores.direction < tuning.LEAST_DIRECTION:
+            return UNDIRECTED
+        z = coherence_z(stack, members)[1]
+        second = z[grown.datasets[:2][-1]]
+        active = np.flatnonzero(z > max(tuning.GUIDING_Z[1], tuning.GUIDING_SHARE * second))
+        if len(np.unique(layers.groups[active])) < self.search.min_datasets:
+            return TOO_RARE
+        return Family(grown.scores, grown.module, grown.module, active, number)
+
+
+def without(layers: Layers, broad: Sequence[Family]) -> Layers:
+    """The layer with the sample scores of these programmes taken out of every row, in the datasets
+    where they are active. A small dataset loses only its most coherent ones."""
+    stack, taken = cast(FactorStack, layers.stacks[0]), []
+    coherence = np.array([stack.coherence(found.core[0])[0] for found in broad])
+    for k in range(stack.n_datasets):
+        order = np.argsort(-coherence[:, k], kind="stable")
+        active = [broad[n].core[0] for n in order if k in cast(NDArray, broad[n].datasets)]
+        taken.append(active[: int(tuning.MOST_TAKEN * stack.dimensions[k])])
+    return replace(layers, stacks=(stack.without(taken),))

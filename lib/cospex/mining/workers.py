@@ -1,0 +1,34 @@
+"""Searches side by side. Workers are forked, so they share the networks and the loaded kernels."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import get_context
+from typing import Any
+
+_work: Callable[[Any], Any]
+
+
+@contextmanager
+def in_order(work: Callable[[Any], Any], items: Sequence[Any], cores: int) -> Iterator[Iterator]:
+    """The result for each item. Those not taken by the end of the block are given up."""
+    if min(cores, len(items)) < 2:
+        yield map(work, items)
+        return
+    pool = ProcessPoolExecutor(min(cores, len(items)), get_context("fork"), _adopt, (work,))
+    try:
+        yield pool.map(_do, items)
+    finally:
+        # Python has no public way to stop a running worker before 3.14.
+        for worker in pool._processes.values():
+            worker.kill()
+        pool.shutdown(cancel_futures=True)
+
+
+def _adopt(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+
+
+def _do(item: Any) -> Any:
+    return _work(item)
