@@ -5,10 +5,10 @@ import pytest
 from plain import plain_coherence, plain_loadings, plain_whitened
 from scipy.stats import norm, rankdata
 
-from cospex.config import complete, defaults
+from cospex.config import defaults
 from cospex.mining.growth import grow
 from cospex.mining.model import Limits
-from cospex.mining.pipeline import miner_in_memory, study_layers
+from cospex.mining.pipeline import study_layers
 from cospex.mining.ranking import Ranking, judged_pairs, rank, score
 from cospex.mining.standing import weigh
 from cospex.mining.starts import ranked_starts
@@ -23,7 +23,8 @@ MODULE = PLANTED.modules[0]
 
 @pytest.fixture(scope="module")
 def layers():
-    return miner_in_memory(PLANTED.study, complete({"datasets": ""})).layers
+    stacks = [build_stack(PLANTED.study, name, defaults("network")) for name in ("genes", "exons")]
+    return study_layers(PLANTED.study, stacks)
 
 
 def oriented(module):

@@ -9,7 +9,7 @@ from cospex.mining.growth import Grown
 from cospex.mining.model import Family, Layers, Point, Search
 from cospex.mining.search import Findings, grown_modules, limits_of
 from cospex.mining.uniform.search import search_uniformly
-from cospex.mining.workers import in_order
+from cospex.workers import in_order
 
 
 @dataclass(frozen=True)

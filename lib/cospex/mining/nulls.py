@@ -1,6 +1,5 @@
 """Run the very same search on shuffles, until their verdict is in."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -12,9 +11,9 @@ from cospex.mining.model import Family, Layers
 from cospex.mining.results import SIGNIFICANT
 from cospex.mining.shuffles import HostShuffle, Scramble
 from cospex.mining.significance import Nulls, q_values, settled
-from cospex.mining.workers import in_order
+from cospex.progress import progress
+from cospex.workers import in_order
 
-logger = logging.getLogger(__name__)
 _NULLS: dict[str, type[Scramble | HostShuffle]] = {"recurrence": Scramble, "coupling": HostShuffle}
 # From the views of a study to its findings.
 Finder = Callable[[Sequence[Layers]], list[Family]]
@@ -38,9 +37,8 @@ class Shuffling:
             scores = _scores(real, name)
             search = partial(self._search, name, [_NULLS[name](view) for view in views], find)
             with in_order(search, range(self.planned), self.cores) as shuffles:
-                for shuffle in shuffles:
+                for shuffle in progress(shuffles, f"Shuffles for {name}", self.planned):
                     nulls[name].append(shuffle)
-                    logger.info("%s, shuffle %d", name, len(nulls[name]))
                     if settled(scores, nulls[name], self.planned, open_to):
                         break
             open_to &= q_values(scores, nulls[name]) <= SIGNIFICANT

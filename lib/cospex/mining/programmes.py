@@ -14,6 +14,7 @@ from cospex.mining.model import Family, Layers, Limits, Search
 from cospex.mining.search import Findings, grown_modules
 from cospex.mining.standing import coherence_z
 from cospex.networks.factors import FactorStack
+from cospex.networks.stack import Oriented
 
 ONE_LOCUS = "at too few loci"
 TOO_RARE = "coherent in fewer than min_datasets"
@@ -36,7 +37,11 @@ class ProgrammeSearch:
     def findings(self, layers: Layers) -> tuple[Findings, list[Layers]]:
         """And the rounds that gave them."""
         first = self._round(layers, 1)
-        broad = [found for found in first.families if len(found.core[0]) >= self.broad_size]
+        broad = [
+            (found.core[0], cast(NDArray, found.datasets))
+            for found in first.families
+            if len(found.core[0]) >= self.broad_size
+        ]
         if not broad:
             return first, [layers]
         rest = without(layers, broad)
@@ -71,13 +76,13 @@ class ProgrammeSearch:
         return Family(grown.scores, grown.module, grown.module, active, number)
 
 
-def without(layers: Layers, broad: Sequence[Family]) -> Layers:
-    """The layer with the sample scores of these programmes taken out of every row, in the datasets
-    where they are active. A small dataset loses only its most coherent ones."""
+def without(layers: Layers, broad: Sequence[tuple[Oriented, NDArray]]) -> Layers:
+    """The layer with the sample scores of these programmes taken out of every row, each in its
+    datasets. A small dataset loses only its most coherent ones."""
     stack, taken = cast(FactorStack, layers.stacks[0]), []
-    coherence = np.array([stack.coherence(found.core[0])[0] for found in broad])
+    coherence = np.array([stack.coherence(members)[0] for members, _ in broad])
     for k in range(stack.n_datasets):
         order = np.argsort(-coherence[:, k], kind="stable")
-        active = [broad[n].core[0] for n in order if k in cast(NDArray, broad[n].datasets)]
+        active = [broad[n][0] for n in order if k in broad[n][1]]
         taken.append(active[: int(tuning.MOST_TAKEN * stack.dimensions[k])])
     return replace(layers, stacks=(stack.without(taken),))

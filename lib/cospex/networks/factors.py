@@ -61,6 +61,10 @@ class FactorStack(Stack):
     def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         return _coherence(self._whitened, self.rows, members.nodes, members.signs)
 
+    def coherences(self, dataset: int, sets: NDArray, signs: NDArray) -> NDArray[np.float64]:
+        """The `coherence` of many sets of one dataset's rows, which all have these signs."""
+        return _coherences(self._networks[dataset].whitened, sets, signs)
+
     def loadings(self, dataset: int, members: Oriented) -> NDArray[np.float32]:
         whitened, hosts = self._networks[dataset].whitened, self._networks[dataset].values.hosts
         rows = self.rows[dataset, members.nodes]
@@ -75,11 +79,12 @@ class FactorStack(Stack):
                 rest = np.linalg.svd(np.array(directions))[2][len(present) :]
                 left = network.whitened @ rest.T.astype(np.float32)
                 left /= np.maximum(np.linalg.norm(left, axis=1, keepdims=True), 1e-6)
+                neighbours = network.neighbours
+                if neighbours.size:
+                    neighbours = nearest(left, network.values.hosts, self.signed)
+                dimension = effective_dimension(left)
                 networks[k] = replace(
-                    network,
-                    whitened=left,
-                    dimension=effective_dimension(left),
-                    neighbours=nearest(left, network.values.hosts, self.signed),
+                    network, whitened=left, dimension=dimension, neighbours=neighbours
                 )
         return FactorStack(networks, self.hosts)
 
@@ -98,18 +103,29 @@ def _coherence(
 ) -> tuple[NDArray, NDArray]:
     found, counts = np.zeros(len(rows)), np.zeros(len(rows), np.int64)
     for k in range(len(rows)):
-        unit = whitened[k]
-        direction, own = np.zeros(unit.shape[1], np.float32), np.float32(0)
-        for place, member in enumerate(members):
-            if rows[k, member] >= 0:
-                counts[k] += 1
-                row, sign = unit[rows[k, member]], np.float32(signs[place])
-                for c in range(len(row)):
-                    direction[c] += sign * row[c]
-                    own += row[c] * row[c]
-        if counts[k] > 1:
-            found[k] = (_dot(direction, direction) - own) / (counts[k] * (counts[k] - 1))
+        found[k], counts[k] = _mean_similarity(whitened[k], rows[k][members], signs)
     return found, counts
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _coherences(unit: NDArray, sets: NDArray, signs: NDArray) -> NDArray:
+    found = np.empty(len(sets))
+    for number in range(len(sets)):
+        found[number] = _mean_similarity(unit, sets[number], signs)[0]
+    return found
+
+
+@njit(inline="always")
+def _mean_similarity(unit: NDArray, rows: NDArray, signs: NDArray) -> tuple[Any, int]:
+    direction, own, count = np.zeros(unit.shape[1], np.float32), np.float32(0), 0
+    for place in range(len(rows)):
+        if rows[place] >= 0:
+            count += 1
+            row, sign = unit[rows[place]], np.float32(signs[place])
+            for c in range(len(row)):
+                direction[c] += sign * row[c]
+                own += row[c] * row[c]
+    return (_dot(direction, direction) - own) / (count * (count - 1)) if count > 1 else 0.0, count
 
 
 @njit(inline="always")
