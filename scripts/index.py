@@ -1,14 +1,6 @@
 from cospex.job import running
-from cospex.profiles.steps import write_index
-from cospex.profiles.synonyms import read_synonyms
+from cospex.profiles.inputs import Inputs
+from cospex.profiles.steps import write_profiles
 
 with running(snakemake) as job:
-    write_index(
-        snakemake.input.profiles,
-        snakemake.input.catalogue or None,
-        snakemake.params.settings,
-        snakemake.config["datasets"],
-        dict(snakemake.output.items()),
-        job.paths.folder,
-        read_synonyms(snakemake.input.gene_ids or "", snakemake.params.taxon),
-    )
+    write_profiles(job, Inputs.from_plain(snakemake.params.inputs), snakemake.params.settings)

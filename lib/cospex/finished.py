@@ -39,10 +39,11 @@ def require_whole(study: Path, paths: ResultPaths, files: Iterable[str], target:
         if not file.is_file():
             verb = "Build" if target == "networks" else "Find"
             raise InputError(f"{file} does not exist. {verb} the {target} with {advice}.")
-        if manifest.altered(name) or (file.suffix == ".npz" and not zipfile.is_zipfile(file)):
+        damaged = manifest.damage(name) if name == paths.study else manifest.altered(name) and name
+        if damaged or (file.suffix == ".npz" and not zipfile.is_zipfile(file)):
             raise InputError(
-                f"{file} is damaged or was edited. Write it again with {advice}. "
-                "An edited table is kept."
+                f"{study / (damaged or name)} is damaged or was edited. Write it again with "
+                f"{advice}. An edited table is kept."
             )
 
 

@@ -1,16 +1,23 @@
 """What the workflow and its scripts share: logs, records, and errors for the terminal."""
 
 import errno
+import hashlib
+import json
 import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from cospex.errors import InputError
 from cospex.locks import announce_life
+from cospex.manifest import Manifest
 from cospex.paths import RESULTS, ResultPaths
 from cospex.progress import LISTENERS
 from cospex.readers.references.addresses import without_credentials
@@ -22,10 +29,30 @@ _NOTE = "Note from cospex: "
 
 @dataclass(frozen=True)
 class Job:
-    """A script adds to `companions` the files that it wrote beside its rule's outputs."""
+    """A script adds to `companions` the files that it wrote beside its rule's outputs.
+
+    `sources` is the hash of the code that makes them.
+    """
 
     paths: ResultPaths
+    manifest: Manifest
+    cores: int = 1
+    sources: str = ""
     companions: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def piece(self, path: str, inputs: Iterable[str], settings: Any) -> Iterator[bool]:
+        """Whether the block must write a file that outlasts the job's reruns, as Snakemake's own
+        outputs do not. It must unless the file is whole, and of these inputs and settings."""
+        digests = self.manifest.input_digests(inputs)
+        made_with = json.dumps([settings, self.sources], sort_keys=True).encode()
+        stamp = hashlib.sha256(made_with).hexdigest()
+        due = not self.manifest.is_current(path, digests, stamp)
+        if due:
+            tell(self.manifest.clear([path]))
+        yield due
+        if due:
+            self.manifest.record([path], digests, settings=stamp)
 
 
 @contextmanager
@@ -35,6 +62,8 @@ def plain_errors() -> Iterator[None]:
         yield
     except InputError as error:
         sys.exit(without_credentials(f"{_MARK}{error}"))
+    except BrokenExecutor:
+        sys.exit(f"{_MARK}a worker was killed, probably for lack of memory. Use fewer --cores.")
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
@@ -56,13 +85,30 @@ def logged(path: str | Path) -> Iterator[None]:
 
 
 @contextmanager
+def logging_to(path: str) -> Iterator[None]:
+    """Keep a piece's messages in a log of its own too, which lasts as long as the piece."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    handler = logging.FileHandler(path, "w", "utf-8")
+    logging.getLogger("cospex").addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.getLogger("cospex").removeHandler(handler)
+        handler.close()
+
+
+@contextmanager
 def running(snakemake: Any) -> Iterator[Job]:
     """Run a script's block with its log, and record what it wrote from which inputs."""
-    job = Job(_paths(snakemake))
+    paths = _paths(snakemake)
+    # A job's cores go to its workers. The variable is for a BLAS that is yet to be loaded.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    threadpool_limits(1)
     with logged(snakemake.log[0]):
         announce_life()
         LISTENERS.extend(filter(None, [sys.__stderr__]))
-        manifest = Upkeep(job.paths).manifest(snakemake.output[0])
+        manifest = Upkeep(paths).manifest(snakemake.output[0])
+        job = Job(paths, manifest, snakemake.threads, snakemake.params.get("sources", ""))
         receipts = snakemake.input.get("receipt", [])
         # Taken first, so that an input which changes meanwhile counts as changed.
         inputs = manifest.input_digests(path for path in snakemake.input if path not in receipts)

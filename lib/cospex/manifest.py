@@ -29,6 +29,8 @@ File = str | Path
 class Record:
     """A job's inputs are digests by path: `upstream` those that cospex wrote into the folder, and
     `inputs` the others. `companions` are files of the same job that no rule can list.
+    Such a file's `settings` are a digest of all else that it was made with. `stamp` is the size
+    and time of a file as it was written.
 
     The paths of `inputs` start at the study. All others start at the folder, which may be renamed.
     """
@@ -38,6 +40,8 @@ class Record:
     inputs: dict[str, str]
     upstream: dict[str, str]
     companions: list[str]
+    settings: str = ""
+    stamp: list[int] | None = None
 
 
 class Manifest:
@@ -56,6 +60,9 @@ class Manifest:
         status = file.stat()
         # A move, or a copy that keeps the old time, still changes the last two.
         stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+        record = self.find(path) if file.suffix in _WORKING_FILES else None
+        if record and record.stamp == stamp[:2]:
+            return record.digest
         if self._digests.get(str(path), [])[:-1] != stamp:
             with file.open("rb") as opened:
                 digest = hashlib.file_digest(opened, "sha256").hexdigest()
@@ -69,7 +76,8 @@ class Manifest:
             for record in self._records()
             for path in (self.folder / record.name, *record.inputs)
         }
-        if known := {path: self._digests[path] for path in paths if self.digest(path)}:
+        hashed = (path for path in paths if self.digest(path) and path in self._digests)
+        if known := {path: self._digests[path] for path in hashed}:
             self._save(known, self.study / self.place / "digests.json")
 
     def input_digests(self, inputs: Iterable[File]) -> dict[str, str]:
@@ -84,12 +92,14 @@ class Manifest:
         paths: Iterable[File],
         inputs: Mapping[str, str] | None = None,
         companions: Iterable[File] = (),
+        settings: str = "",
     ) -> None:
         others = [self._name(path) for path in companions]
-        given = dict(inputs or {})
-        upstream = {self._name(path): given.pop(path) for path in list(given) if self.find(path)}
+        given, upstream = self._parted(inputs or {})
         for path in paths:
-            record = Record(self._name(path), self.digest(path), given, upstream, others)
+            digest, status = self.digest(path), (self.study / path).stat()
+            stamp = [status.st_size, status.st_mtime_ns]
+            record = Record(self._name(path), digest, given, upstream, others, settings, stamp)
             self._save(asdict(record), self._record_file(path))
 
     def find(self, path: File) -> Record | None:
@@ -104,15 +114,27 @@ class Manifest:
         record = self.find(path)
         return record is not None and self.digest(path) not in ("", record.digest)
 
+    def damage(self, path: File) -> File | None:
+        """The file or its companion that is no longer as cospex wrote it, if any."""
+        record = self.find(path)
+        files = [path, *(self.folder / name for name in record.companions)] if record else []
+        return next((file for file in files if self.altered(file) or not self.digest(file)), None)
+
+    def is_current(self, path: File, inputs: Mapping[str, str], settings: str) -> bool:
+        """Is it whole, and made from these inputs and settings?"""
+        record = self.find(path)
+        if record is None or record.settings != settings or self.damage(path):
+            return False
+        return (record.inputs, record.upstream) == self._parted(inputs)
+
     def fault(self, path: File) -> str | None:
         """Why a file that is there must be written again, if it must."""
         if not (self.study / path).is_file():
             return None
         if not (record := self.find(path)):
             return f"cospex has no record of writing {path}"
-        for file in (path, *(self.folder / name for name in record.companions)):
-            if self.altered(file) or not self.digest(file):
-                return f"{file} is damaged or was edited"
+        if file := self.damage(path):
+            return f"{file} is damaged or was edited"
         # Snakemake itself follows the files between jobs.
         for source, digest in record.inputs.items():
             if self.digest(source) != digest:
@@ -144,6 +166,10 @@ class Manifest:
                 file.unlink()
             self._record_file(path).unlink(missing_ok=True)
         return notices
+
+    def _parted(self, inputs: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+        given = dict(inputs)
+        return given, {self._name(path): given.pop(path) for path in inputs if self.find(path)}
 
     def _disposable(self, path: File) -> bool:
         if self.find(path):

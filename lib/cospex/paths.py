@@ -34,8 +34,7 @@ class ResultPaths:
         self.study = f"{folder}/profiles/study.npz"
         self.sheets = f"{folder}/profiles/sheets.sha256"
         self.network = f"{folder}/networks/{{key}}.{{layer}}.net"
-        self.sampled_network = f"{folder}/networks/sampled/{{key}}.{{layer}}.npy"
-        self.search = f"{folder}/search"
+        self.listing = f"{folder}/networks/{{layer}}.npz"
         self.settings = f"{folder}/settings.yaml"
         self.enrichment = f"{folder}/enrichment"
         self.queries = f"{folder}/queries"
@@ -69,7 +68,6 @@ DEFAULT_PATHS = ResultPaths()
 STUDY_FILE = DEFAULT_PATHS.study
 REPORT_FILE = DEFAULT_PATHS.report
 SETTINGS_FILE = DEFAULT_PATHS.settings
-NETWORK_FILE = DEFAULT_PATHS.network
 
 
 def file_key(name: str) -> str:

@@ -2,14 +2,13 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
-from networks.made import factors_of
 
 from cospex.errors import InputError
-from cospex.networks.factors import FactorStack
+from cospex.networks.build import own_network
 from cospex.networks.matrices import MatrixStack
 from cospex.networks.sampling import Sampling, sampled_network
-from cospex.networks.store import defect, open_network, write_network
-from cospex.profiles.limits import network_bytes
+from cospex.networks.store import open_network, write_network
+from cospex.simulate.modules import Design, simulate
 
 
 def symmetric(size):
@@ -17,25 +16,19 @@ def symmetric(size):
     return upper + upper.T
 
 
-FACTORS = factors_of(np.random.default_rng(1).normal(size=(11, 9)), np.arange(11) // 2, False, 1)
+STUDY = simulate(Design(genes=8, exons=11, datasets=1, modules=0, decoys=0), 1).study
+NETWORK = own_network(STUDY.datasets[0], STUDY.nodes, "exons", {"inclusion": "adjusted"})
 
 
 @pytest.fixture
 def stored(tmp_path):
-    write_network(tmp_path / "a.net", FACTORS)
+    write_network(tmp_path / "a.net", NETWORK)
     return tmp_path / "a.net"
 
 
-def test_a_network_comes_back_whole_and_cannot_be_altered(stored):
-    network = open_network(stored)
-    np.testing.assert_equal(asdict(network), asdict(FACTORS))
-    stacks = [FactorStack([factors], FACTORS.values.hosts) for factors in (network, FACTORS)]
-    np.testing.assert_array_equal(*(stack.weights(np.arange(11)) for stack in stacks))
-    assert not network.whitened.flags.writeable and defect(stored) is None
-
-
-def test_the_size_that_check_expects_is_the_files(stored):
-    assert stored.stat().st_size == pytest.approx(network_bytes(11, 9), rel=0.02)
+def test_a_network_comes_back_whole_and_its_file_cannot_be_altered(stored):
+    open_network(stored).whitened[:] = 0
+    np.testing.assert_equal(asdict(open_network(stored)), asdict(NETWORK))
 
 
 @pytest.mark.parametrize("length", [0, 10, 155])

@@ -1,9 +1,7 @@
 import shutil
-from dataclasses import asdict
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
 from profiles.written import assert_same, gtf, matrix, salmon, save, sheet, suppa, tables
@@ -12,11 +10,11 @@ from cospex.cli.check import check
 from cospex.config import load_config
 from cospex.errors import InputError
 from cospex.files import read_result
+from cospex.job import Job
+from cospex.manifest import Manifest
+from cospex.paths import DEFAULT_PATHS, STUDY_FILE
 from cospex.profiles import limits, steps
-from cospex.profiles.index import index_settings
 from cospex.profiles.inputs import require_inputs
-from cospex.profiles.profile import Profile
-from cospex.profiles.record import load_record
 from cospex.profiles.study import load_study
 
 
@@ -34,12 +32,8 @@ def free_disk(monkeypatch, free):
 
 def run_steps():
     config = load_config(".")
-    steps.write_catalogue("genes.gtf", "ratio", "catalogue.npz")
-    entries = {f"{entry.name}.npz": entry for entry in require_inputs(config).entries}
-    for path, entry in entries.items():
-        steps.write_profile(asdict(entry), config["profiles"], True, "catalogue.npz", None, path)
-    outputs = {name: f"out/{name}" for name in ("study", *steps.TABLES)}
-    steps.write_index(list(entries), "catalogue.npz", index_settings(config), "sheet", outputs)
+    steps.write_catalogue("genes.gtf", "ratio", DEFAULT_PATHS.catalogue)
+    steps.write_profiles(Job(DEFAULT_PATHS, Manifest("results")), require_inputs(config), config)
 
 
 def test_a_sound_study(study, monkeypatch):
@@ -96,8 +90,8 @@ def test_stored_networks_are_not_counted_twice(folder, reference, monkeypatch):
 
 def test_the_jobs_write_the_study_unless_it_cannot_fit(study, reference, monkeypatch):
     run_steps()
-    assert_same(load_study("out/study"), reference)
-    exon = read_result("out/exons", ["chrom"]).iloc[0]
+    assert_same(load_study(STUDY_FILE), reference)
+    exon = read_result("results/profiles/exons.tsv", ["chrom"]).iloc[0]
     assert exon["id":"strand"].tolist() == [
         "ENSG00000:1:10500-10599",
         "ENSG00000",
@@ -107,20 +101,8 @@ def test_the_jobs_write_the_study_unless_it_cannot_fit(study, reference, monkeyp
         10_599,
         "+",
     ]
-    shutil.rmtree("out")
+    shutil.rmtree("results")
     free_disk(monkeypatch, 0)
     with pytest.raises(InputError, match="of disk"):
         run_steps()
-    assert not Path("out").exists()
-
-
-def test_profiles_stored_without_groups_open(study, reference):
-    run_steps()
-    for path in ("out/study", "simulated_000.npz"):
-        with np.load(path) as stored:
-            old = {key: stored[key] for key in stored if not key.endswith(("group", "terms"))}
-        with Path(path).open("wb") as file:
-            np.savez(file, **old)
-    assert_same(load_study("out/study"), reference)
-    assert load_study("out/study").groups.tolist() == [0, 1, 2, 3]
-    assert load_record(Profile, "simulated_000.npz").fitted_terms == 0
+    assert not Path(STUDY_FILE).exists()

@@ -1,9 +1,8 @@
 import pytest
 
 from cospex.config import defaults
-from cospex.networks.build import build_factors, build_stack
-from cospex.networks.store import write_network
-from cospex.paths import CONFIG_FILE, NETWORK_FILE, STUDY_FILE, file_key
+from cospex.networks.build import build_stack
+from cospex.paths import CONFIG_FILE, STUDY_FILE
 from cospex.profiles.study import save_study
 from cospex.query.networks import study_networks
 from cospex.simulate.modules import Design, simulate
@@ -42,10 +41,6 @@ def built(planted, tmp_path_factory):
     """A study folder with networks, a dropped gene, and one family: half of the first module."""
     folder, study = tmp_path_factory.mktemp("study"), planted.study
     save_study(study, folder / STUDY_FILE)
-    for dataset in study.datasets:
-        for layer in LAYERS:
-            path = folder / NETWORK_FILE.format(key=file_key(dataset.name), layer=layer)
-            write_network(path, build_factors(dataset, study.nodes, layer, defaults("network")))
     (folder / CONFIG_FILE).parent.mkdir()
     (folder / CONFIG_FILE).write_text("datasets: datasets.tsv\nquery: {shuffles: 19}\n")
     (folder / "results/profiles/dropped.tsv").write_text(

@@ -11,9 +11,8 @@ from cospex.config import load_config
 from cospex.enrichment.summary import summarise
 from cospex.files import write_result
 from cospex.mining.results import COLUMNS, Results, write_results
-from cospex.networks.build import build_factors, build_stack, layer_names
-from cospex.networks.store import write_network
-from cospex.paths import DEFAULT_PATHS, NETWORK_FILE, STUDY_FILE, file_key
+from cospex.networks.build import build_stack, layer_names
+from cospex.paths import DEFAULT_PATHS, STUDY_FILE, file_key
 from cospex.profiles.checkup import check_inputs
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import save_study
@@ -68,10 +67,6 @@ def build_networks(folder, nodes, datasets, coupled=True, **settings):
     study = checkup.index.study
     save_study(study, folder / STUDY_FILE)
     write_result(checkup.index.shared_samples, folder / "results/profiles/shared_samples.tsv")
-    for dataset in study.datasets:
-        for layer in layer_names(study.nodes):
-            path = folder / NETWORK_FILE.format(key=file_key(dataset.name), layer=layer)
-            write_network(path, build_factors(dataset, study.nodes, layer, config["network"]))
     return study, config
 
 

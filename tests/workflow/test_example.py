@@ -114,8 +114,8 @@ def test_a_second_run_does_nothing(example_study):
 
 def test_a_mining_setting_rebuilds_no_network(example_study):
     plan = run(example_study, "--dry-run", "--config", "mining={min_datasets: 3}")
-    assert "rule search:" in plan
-    assert "rule network:" not in plan and "rule index:" not in plan
+    assert "rule mine_families:" in plan
+    assert "rule build_networks:" not in plan and "rule index:" not in plan
 
 
 def test_init_overwrites_nothing(example_study):

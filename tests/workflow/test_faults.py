@@ -16,13 +16,13 @@ SCRATCH = "results/networks/.partial.d0.exons.net"
 def test_a_killed_run_resumes_but_a_live_one_keeps_its_lock(fresh, undisturbed):
     command = [*COSPEX, "run", fresh, "--cores", "2", "families"]
     # A job opens its log once it is at work.
-    for log in ("networks/d1.log", "families.log"):
+    for log in ("networks.log", "families.log"):
         with subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True) as job:
             while job.poll() is None and not (fresh / "logs" / log).exists():
                 time.sleep(0.002)
             assert job.poll() is None, f"the run ended before {log}"
             try:
-                if log == "networks/d1.log":
+                if log == "networks.log":
                     os.killpg(job.pid, signal.SIGSTOP)
                     assert "cannot be locked" in cospex("run", fresh, "families").stderr
             finally:

@@ -2,12 +2,14 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 from studies import cospex, run, snapshot, tables
 
 from cospex.paths import ROOT
 from cospex.query.networks import open_study
+from cospex.simulate.example import write_simulation
 
 
 def edit(path, change):
@@ -21,11 +23,19 @@ def test_cores_shards_and_the_sheets_order_change_no_table(fresh, undisturbed):
     assert len(pd.read_csv(fresh / "results/families.tsv", sep="\t")) >= 2
 
 
-def test_a_new_dataset_is_the_only_one_parsed(finished):
-    shutil.copy(finished / "data/simulated_000.tsv", finished / "data/new.tsv")
-    edit(finished / "config/datasets.tsv", lambda lines: [*lines, "new\tdata/new.tsv"])
-    plan = run(finished, "families", "--dry-run")
-    assert plan.count("rule profile_dataset:") == 1 and "rule catalogue:" not in plan
+def test_a_new_dataset_is_the_only_one_read_and_built(finished, design):
+    def pieces():
+        files = *finished.glob("results/networks/*.net"), *finished.glob("results/profiles/*/*")
+        return {path.name: path.stat().st_mtime_ns for path in files}
+
+    write_simulation(design, 1, finished / "new")
+    table = pd.read_csv(finished / "new/simulated_000.tsv", sep="\t", index_col=0)
+    (table * np.random.default_rng(1).lognormal(0, 1, table.shape)).to_csv(finished / "new.csv")
+    edit(finished / "config/datasets.tsv", lambda lines: [*lines, "a\tnew.csv"])
+    before = pieces()
+    assert "rule catalogue:" not in run(finished, "networks")
+    assert dict(pieces().items() - before.items()).keys() == {"a.npz", "a.genes.net", "a.exons.net"}
+    assert open_study(finished).datasets == ["a", "d0", "d1"]
 
 
 def test_inputs_are_known_by_their_content(finished):
@@ -36,7 +46,7 @@ def test_inputs_are_known_by_their_content(finished):
     (finished / "data/genes.gtf").touch()
     # Snakemake's own checksums stop at a size that these files do not reach.
     plan = run(finished, "families", "--dry-run", "--max-checksum-file-size", "0")
-    assert plan.count("rule profile_dataset:") == 2 and "rule catalogue:" not in plan
+    assert "rule index:" in plan and "rule catalogue:" not in plan
 
 
 def test_settings_are_not_taken_on_trust_without_snakemakes_records(finished):
@@ -55,7 +65,6 @@ def test_the_papers_settings_give_families_without_q_values_in_their_own_folder(
     said = run(finished, "--configfile", "config/paper.yaml", "families", *everyone)
     families = pd.read_csv(finished / "results/paper/families.tsv", sep="\t")
     assert len(families) and families["q_value"].isna().all()
-    assert (finished / "results/paper/networks/sampled/d0.exons.npy").exists()
     assert f"The results are in {finished / 'results/paper'}" in said
     assert tables(finished) == tables(undisturbed) and snapshot(finished / "logs") == logs
     opened = open_study(finished, results="results/paper").families

@@ -18,7 +18,7 @@ if (HOME / "lib").is_dir():
 from cospex.config import complete, read_config
 from cospex.job import closing_words, failures, notes, plain_errors
 from cospex.locks import announce_life
-from cospex.networks.resources import build_cost, mapped_mb, search_mb
+from cospex.networks.resources import mapped_mb, search_mb
 from cospex.paths import CONFIG_FILE, DOWNLOADS, EXAMPLE_FOLDER, ResultPaths
 from cospex.paths import file_key, source_hash
 from cospex.readers.references.addresses import without_credentials
@@ -70,8 +70,8 @@ def awaited_receipt(own_rule, wildcards):
 
 def is_wanted(path):
     """Does a rule make this file, under today's config?"""
-    if Path(path).parent == Path(PATHS.sampled_network).parent and not UNIFORM:
-        return False
+    if path in PIECES:
+        return True
     matches = (file.match(path) for each in OWN_RULES for file in each.output)
     return Path(path).parent == Path(PATHS.graphs) or any(
         all(
@@ -94,14 +94,6 @@ def begin_run():
 
 def adaptor(name):
     return str(SCRIPTS / f"{name}.py")
-
-
-def each_layer(pattern):
-    return {layer: pattern.replace("{layer}", layer) for layer in LAYERS}
-
-
-def network_cost(wildcards, whole=False):
-    return build_cost(PATHS.study, DATASETS[wildcards.key], whole)
 
 
 def search_memory(wildcards, input):

@@ -1,55 +1,33 @@
-NETWORKS = {layer: expand(PATHS.network, key=DATASETS, layer=layer) for layer in LAYERS}
-NETWORK_SOURCES = source_hash("networks", "profiles/adjust.py")
+NETWORKS = {layer: [PATHS.listing.format(layer=layer)] for layer in LAYERS}
 
 
-rule network:
+# Each dataset's files are pieces of this job, so that it builds only those that are due.
+rule build_networks:
     input:
         PATHS.study,
     output:
-        **each_layer(PATHS.network),
+        NETWORKS.values(),
     log:
-        f"{PATHS.logs}/networks/{{key}}.log",
+        f"{PATHS.logs}/networks.log",
     benchmark:
-        f"{PATHS.logs}/networks/{{key}}.benchmark.tsv"
-    wildcard_constraints:
-        key="[^/]+",
+        f"{PATHS.logs}/networks.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 16
     resources:
-        mem_mb=lambda wildcards, input: network_cost(wildcards).mem_mb,
-        runtime=lambda wildcards, input: network_cost(wildcards).runtime,
+        mem_mb=2000,
+        runtime=60,
     params:
-        name=lambda wildcards: DATASETS[wildcards.key],
         settings={
             key: SETTINGS["network"][key] for key in ("gene_weights", "inclusion")
         },
-        sources=NETWORK_SOURCES,
+        sources=source_hash(
+            *(f"networks/{name}.py" for name in ("build", "correlation", "store")),
+            *(f"networks/{name}.py" for name in ("weights", "whitening")),
+            "profiles/adjust.py",
+        ),
     script:
-        adaptor("network")
-
-
-rule sample_network:
-    input:
-        **each_layer(PATHS.network),
-        study=PATHS.study,
-    output:
-        **each_layer(PATHS.sampled_network),
-    log:
-        f"{PATHS.logs}/networks/sampled/{{key}}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=lambda wildcards, input: network_cost(wildcards, whole=True).mem_mb,
-        runtime=lambda wildcards, input: 10 * network_cost(wildcards).runtime,
-    params:
-        name=lambda wildcards: DATASETS[wildcards.key],
-        settings=SETTINGS["mining"]["sampling"],
-        seed=SETTINGS["seed"],
-        sources=NETWORK_SOURCES,
-    script:
-        adaptor("sample_network")
+        adaptor("build_networks")
 
 
 rule networks:

@@ -1,13 +1,9 @@
-from dataclasses import asdict
-
 from cospex.paths import PACKAGE
 from cospex.profiles import resources as profile_resources
-from cospex.profiles.index import index_settings
 from cospex.profiles.inputs import require_inputs
 
 INPUTS = require_inputs(SETTINGS)
-ENTRIES = {file_key(entry.name): entry for entry in INPUTS.entries}
-DATASETS = {key: entry.name for key, entry in ENTRIES.items()}
+DATASETS = {file_key(entry.name): entry.name for entry in INPUTS.entries}
 LAYERS = INPUTS.layers
 INPUT_FILES = INPUTS.files
 
@@ -45,46 +41,12 @@ if INPUTS.annotation:
             adaptor("catalogue")
 
 
-rule profile_dataset:
-    input:
-        tables=lambda wildcards: given(ENTRIES[wildcards.key].files),
-        catalogue=PATHS.catalogue if INPUTS.annotation else [],
-        exons=lambda wildcards: given(ENTRIES[wildcards.key].inclusion and INPUTS.exons),
-        gene_ids=given(INPUTS.gene_ids),
-    output:
-        PATHS.profile,
-    log:
-        f"{PATHS.logs}/profiles/datasets/{{key}}.log",
-    benchmark:
-        f"{PATHS.logs}/profiles/datasets/{{key}}.benchmark.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=lambda wildcards: profile_resources.dataset_memory(
-            ENTRIES[wildcards.key], INPUTS.annotation
-        ),
-        runtime=lambda wildcards: profile_resources.runtime(
-            ENTRIES[wildcards.key].files
-        ),
-    params:
-        entry=lambda wildcards: asdict(ENTRIES[wildcards.key]),
-        settings={
-            key: value
-            for key, value in sorted(SETTINGS["profiles"].items())
-            if key != "min_presence"
-        },
-        with_exons="exons" in LAYERS,
-        taxon=SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0,
-        sources=PROFILE_SOURCES,
-    script:
-        adaptor("profile_dataset")
-
-
+# Each dataset's profile is a piece of this job, so that it reads only the tables that are due.
 rule index:
     input:
-        profiles=expand(PATHS.profile, key=DATASETS),
+        tables=given(sorted({file for entry in INPUTS.entries for file in entry.files})),
         catalogue=PATHS.catalogue if INPUTS.annotation else [],
+        exons=given(INPUTS.exons),
         gene_ids=given(INPUTS.gene_ids),
     output:
         study=PATHS.study,
@@ -99,15 +61,19 @@ rule index:
         f"{PATHS.logs}/profiles/index.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 16
     resources:
-        mem_mb=lambda _, input: profile_resources.index_memory(
-            input.profiles, INPUTS.annotation
-        ),
-        runtime=lambda _, input: profile_resources.runtime(input.profiles),
+        mem_mb=2000,
+        runtime=60,
     params:
-        settings=index_settings(SETTINGS, LAYERS == ("exons",)),
-        taxon=SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0,
+        inputs=INPUTS.plain(),
+        settings={
+            "profiles": SETTINGS["profiles"],
+            "network": {"genes": SETTINGS["network"]["genes"]},
+            "references": {
+                "taxon": SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0
+            },
+        },
         sources=PROFILE_SOURCES,
     script:
         adaptor("index")

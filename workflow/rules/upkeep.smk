@@ -2,9 +2,12 @@ from cospex.upkeep import Upkeep
 
 UPKEEP = Upkeep(PATHS)
 OWN_RULES = [each for each in workflow.rules if each.name not in FOREIGN_RULES]
+PIECES = {
+    *expand(PATHS.profile, key=DATASETS),
+    *expand(PATHS.network, key=DATASETS, layer=LAYERS),
+}
 # A file with any other value belongs to something that the config has lost.
 WILDCARD_VALUES = {
-    "key": DATASETS,
     "reference": PLAN.analyses,
 }
 

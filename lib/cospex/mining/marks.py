@@ -39,7 +39,9 @@ def check_hosts(datasets: Sequence[Dataset], exons: Oriented) -> HostCheck:
     for dataset in datasets:
         present = exons[np.isin(exons.nodes, dataset.exons)]
         rows = dataset.exons.searchsorted(present.nodes)
-        inclusion, abundance = dataset.inclusion[rows], dataset.host_abundance[rows]
+        inclusion, abundance = (
+            dataset.stored(name)[rows] for name in ("inclusion", "host_abundance")
+        )
         adjusted = adjusted_inclusion(inclusion, abundance)
         # The fitted slope uses up a sample, and so some coherence, whatever the hosts do.
         spare = max(len(dataset.samples) - dataset.fitted_terms - 2, 1)

@@ -1,21 +1,90 @@
-"""A study's gene and exon networks, under the config's `network` settings."""
+"""A study's gene and exon networks, under the config's `network` settings.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+All that is costly is made of a dataset's own rows, whichever of them the study keeps. It is then
+laid on the nodes of a kind of finding, over which the weights are standardised.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.kinds import Kind
+from cospex.config import Config
+from cospex.kinds import Kind, kinds_of
 from cospex.networks.factors import Factors, FactorStack
-from cospex.networks.weights import Values, z_moments
+from cospex.networks.weights import Moments, Values, z_moments
 from cospex.networks.whitening import effective_dimension, nearest, whiten
 from cospex.profiles.adjust import adjusted_inclusion
+from cospex.profiles.rows import Rows
 from cospex.profiles.study import Dataset, Nodes, Study
+from cospex.profiles.twins import first_twins
+from cospex.progress import progress
+
+
+@dataclass(frozen=True)
+class OwnNetwork:
+    """A row for each node that is present in the dataset. Of events that equal or mirror each
+    other, only the first, which `twins` names, is anyone's neighbour.
+
+    `adjusted` has no columns, unless the weights are of other values than the profile's.
+    """
+
+    signed: bool
+    adjusted: NDArray[np.float64]
+    whitened: NDArray[np.float32]
+    neighbours: NDArray[np.int32]
+    twins: NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class Network:
+    """One dataset's network of one layer, on the `nodes` of the whole study.
+
+    `scales` has the moments and the dimension of each part that was asked for, by its size: a
+    part has all genes, or the hosts.
+    """
+
+    own: OwnNetwork
+    dataset: Dataset
+    layer: str
+    scales: dict[int, tuple[Moments, float]] = field(default_factory=dict)
+
+    @property
+    def nodes(self) -> NDArray[np.int32]:
+        return getattr(self.dataset, self.layer)
+
+    def scale(self, numbers: NDArray, hosts: NDArray) -> tuple[Moments, float]:
+        """In a part that has the study's nodes under these `numbers`, and has these `hosts`."""
+        nodes, rows = self._among(numbers)
+        if len(nodes) not in self.scales:
+            moments = z_moments(Values(rows, hosts[nodes], self.dataset.fitted_terms))
+            self.scales[len(nodes)] = moments, effective_dimension(self.own.whitened[rows.rows])
+        return self.scales[len(nodes)]
+
+    def factors(self, numbers: NDArray, hosts: NDArray) -> Factors:
+        """Likewise. Nothing is copied where the part has all of the dataset's own rows."""
+        own, (nodes, rows) = self.own, self._among(numbers)
+        whitened, neighbours = own.whitened, own.neighbours
+        if not rows.complete:
+            places = np.full(len(whitened) + 1, -1, np.int32)
+            # A twin that the study kept stands for the one that it did not.
+            places[own.twins[rows.rows]] = np.arange(len(rows))
+            places[rows.rows] = np.arange(len(rows))
+            whitened, neighbours = whitened[rows.rows], places[neighbours[rows.rows]]
+        values = Values(rows, hosts[nodes], self.dataset.fitted_terms)
+        moments, dimension = self.scale(numbers, hosts)
+        return Factors(nodes, own.signed, values, moments, whitened, dimension, neighbours)
+
+    def _among(self, numbers: NDArray) -> tuple[NDArray[np.int32], Rows]:
+        nodes, rows = numbers[self.nodes], layer_rows(self.dataset, self.layer)
+        if self.own.adjusted.shape[1]:
+            rows = Rows(self.own.adjusted, rows.rows)
+        return nodes[nodes >= 0], rows.among(nodes >= 0)
+
 
 # Each layer's networks of the whole study, in the order of its datasets.
-StudyFactors = Mapping[str, Sequence[Factors]]
+StudyFactors = Mapping[str, Sequence[Network]]
 
 
 def layer_names(nodes: Nodes) -> tuple[str, ...]:
@@ -31,35 +100,49 @@ def layer_values(dataset: Dataset, layer: str) -> tuple[NDArray[np.int32], NDArr
     return dataset.exons, dataset.inclusion
 
 
+def layer_rows(dataset: Dataset, layer: str) -> Rows:
+    """Those values, for a reader of a few of them."""
+    return dataset.stored("expression" if layer == "genes" else "inclusion")
+
+
 def layer_hosts(nodes: Nodes, layer: str) -> NDArray[np.int32]:
     """Exons of one host share transcripts, and so no edge. A gene is its own host."""
     return nodes.hosts if layer == "exons" else np.arange(len(nodes.genes), dtype=np.int32)
 
 
-def build_factors(
-    dataset: Dataset, nodes: Nodes, layer: str, settings: Mapping[str, Any], starts: bool = True
-) -> Factors:
+def own_network(
+    dataset: Dataset, nodes: Nodes, layer: str, settings: Config, starts: bool = True
+) -> OwnNetwork:
     """The neighbours are the one costly part, and only the search's `starts` need them."""
-    present, matrix = layer_values(dataset, layer)
-    if layer == "exons" and settings["inclusion"] == "adjusted":
-        matrix = adjusted_inclusion(matrix, dataset.host_abundance)
-    values = Values(matrix, layer_hosts(nodes, layer)[present], dataset.fitted_terms)
+    stored = layer_rows(dataset, layer)
+    values, adjusted = stored.matrix, stored.matrix[:, :0]
+    twins = hosts = everyone = np.arange(len(values), dtype=np.int32)
+    if layer == "exons":
+        hosts = nodes.hosts[dataset.exons] if stored.hosts is None else stored.hosts
+        twins = first_twins(hosts, values) if starts else everyone
+        if settings["inclusion"] == "adjusted":
+            abundance = dataset.stored("host_abundance").matrix
+            abundance = abundance if stored.hosts is None else abundance[hosts]
+            values = adjusted = adjusted_inclusion(values, abundance)
     signed = layer == "exons" or settings["gene_weights"] == "absolute"
-    whitened = whiten(matrix)
-    return Factors(
-        present,
-        signed,
-        values,
-        z_moments(values),
-        whitened,
-        effective_dimension(whitened),
-        nearest(whitened, values.hosts, signed) if starts else np.zeros((len(matrix), 0), np.int32),
-    )
+    whitened, neighbours = whiten(values), np.zeros((len(values), 0), np.int32)
+    if starts:
+        firsts = everyone[twins == everyone]
+        found = nearest(whitened[firsts], hosts[firsts], signed)
+        neighbours = np.append(firsts, np.int32(-1))[found[firsts.searchsorted(twins)]]
+    return OwnNetwork(signed, adjusted, whitened, neighbours, twins)
 
 
-def build_stack(
-    study: Study, layer: str, settings: Mapping[str, Any], starts: bool = True
-) -> FactorStack:
+def build_factors(
+    dataset: Dataset, nodes: Nodes, layer: str, settings: Config, starts: bool = True
+) -> Factors:
+    """On all of the `nodes`."""
+    hosts = layer_hosts(nodes, layer)
+    network = Network(own_network(dataset, nodes, layer, settings, starts), dataset, layer)
+    return network.factors(np.arange(len(hosts), dtype=np.int32), hosts)
+
+
+def build_stack(study: Study, layer: str, settings: Config, starts: bool = True) -> FactorStack:
     """All networks of one layer, in memory."""
     networks = [
         build_factors(dataset, study.nodes, layer, settings, starts) for dataset in study.datasets
@@ -67,35 +150,32 @@ def build_stack(
     return FactorStack(networks, layer_hosts(study.nodes, layer))
 
 
-def build_networks(study: Study, settings: Mapping[str, Any], starts: bool = True) -> StudyFactors:
+def build_networks(study: Study, settings: Config, starts: bool = True) -> StudyFactors:
     """The networks of a whole study, in memory."""
     return {
-        layer: [build_factors(d, study.nodes, layer, settings, starts) for d in study.datasets]
+        layer: [
+            Network(own_network(dataset, study.nodes, layer, settings, starts), dataset, layer)
+            for dataset in progress(study.datasets, f"Networks of {layer}")
+        ]
         for layer in layer_names(study.nodes)
     }
 
 
 def stacks_of(networks: StudyFactors, nodes: Nodes, kind: Kind) -> list[FactorStack]:
     """A whole study's networks on a kind's part of its `nodes`, for each layer of that part."""
-    genes, part = nodes.genes_of(kind), nodes.part(kind)
     return [
-        FactorStack(
-            [_on_genes(network, genes, layer) for network in networks[layer]],
-            layer_hosts(part, layer),
-        )
-        for layer in layer_names(part)
+        FactorStack([network.factors(numbers, hosts) for network in networks[layer]], hosts)
+        for layer, numbers, hosts in _part_layers(nodes, kind)
     ]
 
 
-def _on_genes(network: Factors, genes: NDArray, layer: str) -> Factors:
-    if (genes >= 0).all():
-        return network
-    values = replace(network.values, hosts=genes[network.values.hosts])
-    if layer == "exons":
-        return replace(network, values=values)
-    kept = values.hosts >= 0
-    values = replace(values, matrix=values.matrix[kept], hosts=values.hosts[kept])
-    whitened, rows = network.whitened[kept], np.append(np.where(kept, kept.cumsum() - 1, -1), -1)
-    neighbours = rows[network.neighbours[kept]].astype(np.int32)
-    moments, dimension = z_moments(values), effective_dimension(whitened)
-    return Factors(values.hosts, network.signed, values, moments, whitened, dimension, neighbours)
+def searched_parts(nodes: Nodes) -> list[tuple[str, NDArray, NDArray]]:
+    """For each layer of each kind that is searched, its name and the arguments of `scale`."""
+    return [part for kind in kinds_of(layer_names(nodes)) for part in _part_layers(nodes, kind)]
+
+
+def _part_layers(nodes: Nodes, kind: Kind) -> Iterator[tuple[str, NDArray, NDArray]]:
+    part = nodes.part(kind)
+    numbers = {"genes": nodes.genes_of(kind), "exons": np.arange(len(part.exons), dtype=np.int32)}
+    for layer in layer_names(part):
+        yield layer, numbers[layer], layer_hosts(part, layer)

@@ -1,39 +1,46 @@
-"""The network jobs: from the study's file to the store."""
+"""The network job: from the profiles to the store."""
 
-from collections.abc import Mapping
-from typing import Any
+import logging
+from itertools import product
 
-import numpy as np
+from cospex.config import Config
+from cospex.job import Job
+from cospex.networks.build import Network, layer_names, own_network, searched_parts
+from cospex.networks.store import Scales, open_network, write_listing, write_network
+from cospex.paths import file_key
+from cospex.profiles.study import load_study
+from cospex.progress import progress
+from cospex.workers import in_order
 
-from cospex.files import atomic
-from cospex.kinds import FAMILIES
-from cospex.networks.build import build_factors, stacks_of
-from cospex.networks.sampling import Sampling, sampled_network
-from cospex.networks.store import open_networks, write_network
-from cospex.profiles.study import load_dataset, load_nodes
-
-
-def store_networks(
-    study_file: str, name: str, paths: Mapping[str, str], settings: Mapping[str, Any]
-) -> None:
-    """Write one dataset's network of each layer in `paths`."""
-    nodes, dataset = load_nodes(study_file, None), load_dataset(study_file, name)
-    for layer, path in paths.items():
-        write_network(path, build_factors(dataset, nodes, layer, settings))
+log = logging.getLogger(__name__)
 
 
-def store_sampled(
-    inputs: Mapping[str, str],
-    name: str,
-    paths: Mapping[str, str],
-    settings: Mapping[str, Any],
-    seed: int,
-) -> None:
-    """`inputs` has the `study`, and each layer's network."""
-    networks = open_networks({layer: [inputs[layer]] for layer in paths})
-    stacks = stacks_of(networks, load_nodes(inputs["study"], None), FAMILIES)
-    for (layer, path), stack in zip(paths.items(), stacks, strict=True):
-        with atomic(path) as scratch:
-            np.save(
-                scratch, sampled_network(stack, 0, Sampling(**settings), seed, f"{name}.{layer}")
-            )
+def write_networks(job: Job, settings: Config) -> None:
+    """Build the networks that are not in the store as they would be built, and list all."""
+    study, paths = load_study(job.paths.study, None), job.paths
+    layers, parts = layer_names(study.nodes), searched_parts(study.nodes)
+    files = {
+        (layer, k): paths.network.format(key=file_key(name), layer=layer)
+        for layer, (k, name) in product(layers, enumerate(study.names))
+    }
+
+    def build(task: tuple[str, int]) -> Scales:
+        layer, dataset, path = task[0], study.datasets[task[1]], files[task]
+        with job.piece(path, [paths.profile.format(key=file_key(dataset.name))], settings) as due:
+            if due:
+                write_network(path, own_network(dataset, study.nodes, layer, settings))
+        log.info("%s, %s: %s", dataset.name, layer, "built" if due else "unchanged")
+        network = Network(open_network(path), dataset, layer)
+        for name, numbers, hosts in parts:
+            if name == layer:
+                network.scale(numbers, hosts)
+        return network.scales
+
+    # Dataset by dataset, so that the time left is judged by both layers.
+    tasks = sorted(files, key=lambda task: task[1])
+    with in_order(build, tasks, job.cores) as built:
+        scales = dict(zip(tasks, progress(built, "Networks", len(tasks)), strict=True))
+    job.companions.extend(files.values())
+    for layer in layers:
+        listed = {path: scales[task] for task, path in files.items() if task[0] == layer}
+        write_listing(paths.listing.format(layer=layer), paths.study, layer, listed, job.manifest)

@@ -1,68 +1,108 @@
-"""The network store: a file of factors for each dataset and layer, written once and then mapped.
+"""The network store, written once and then mapped.
 
-A header gives the sizes and the scalars. The arrays follow it in the order of `_shapes`.
+Each dataset and layer has a file of its `OwnNetwork`: a header, and the arrays of `_shapes`. Each
+layer has a small listing of those files, with what depends on the study: their scales.
 """
 
+import os
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from math import prod
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
+from cospex.arrays import MappedArrays, mapped, save_arrays
 from cospex.errors import InputError
 from cospex.files import atomic
-from cospex.manifest import NETWORK_MAGIC
-from cospex.networks.build import StudyFactors
-from cospex.networks.factors import Factors
-from cospex.networks.weights import Moments, Values
+from cospex.manifest import NETWORK_MAGIC, Manifest
+from cospex.networks.build import Network, OwnNetwork, StudyFactors, layer_names
+from cospex.networks.weights import Moments
+from cospex.paths import ResultPaths
+from cospex.profiles.study import Study, load_datasets
 
-FORMAT_VERSION = 2
-# The magic word and the version; four sizes; signed, fitted terms; mean, deviation, dimension.
-_HEADER = struct.Struct("<8sI4I2I4x3d")
+FORMAT_VERSION = 3
+# The magic word and the version; four sizes; signed.
+_HEADER = struct.Struct("<8sI4II")
+_REMEDY = "Run the workflow again, which rebuilds it."
+
+Scales = Mapping[int, tuple[Moments, float]]
 
 
-def write_network(path: str | Path, network: Factors) -> None:
-    values, moments = network.values, network.moments
-    sizes = *values.matrix.shape, network.whitened.shape[1], network.neighbours.shape[1]
-    scalars = values.fitted_terms, moments.mean, moments.deviation, network.dimension
-    arrays = values.matrix, network.whitened, network.neighbours, network.nodes, values.hosts
+def write_network(path: str | Path, network: OwnNetwork) -> None:
+    arrays = network.adjusted, network.whitened, network.neighbours, network.twins
+    sizes = len(network.twins), *(array.shape[1] for array in arrays[:3])
     with atomic(path) as scratch, scratch.open("wb") as file:
-        file.write(_HEADER.pack(NETWORK_MAGIC, FORMAT_VERSION, *sizes, network.signed, *scalars))
+        file.write(_HEADER.pack(NETWORK_MAGIC, FORMAT_VERSION, *sizes, network.signed))
         for array, (kind, _) in zip(arrays, _shapes(*sizes), strict=True):
             file.write(np.asarray(array, kind).tobytes())
 
 
-def defect(path: str | Path) -> str | None:
-    """Why a stored network cannot be used, if it cannot."""
-    size = Path(path).stat().st_size
+def open_network(path: str | Path) -> OwnNetwork:
     with Path(path).open("rb") as file:
-        magic, version, *fields = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
-    if magic == NETWORK_MAGIC and size >= _HEADER.size and version != FORMAT_VERSION:
-        return f"has format version {version}, not {FORMAT_VERSION}"
-    length = sum(kind.itemsize * prod(shape) for kind, shape in _shapes(*fields[:4]))
-    if magic != NETWORK_MAGIC or size != _HEADER.size + length:
-        return "is cut short or damaged"
-    return None
-
-
-def open_network(path: str | Path) -> Factors:
-    if problem := defect(path):
-        raise InputError(f"{path} {problem}. Run the workflow again, which rebuilds it.")
-    mapped = np.memmap(path, np.uint8, mode="r")
-    *sizes, signed, fitted_terms, mean, deviation, dimension = _HEADER.unpack_from(mapped.data)[2:]
-    arrays, offset = [], _HEADER.size
+        magic, version, *sizes, signed = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
+    length = _HEADER.size + sum(kind.itemsize * prod(shape) for kind, shape in _shapes(*sizes))
+    if (magic, version, length) != (NETWORK_MAGIC, FORMAT_VERSION, Path(path).stat().st_size):
+        raise InputError(f"{path} is cut short, damaged or of another version. {_REMEDY}")
+    content, arrays, offset = mapped(path), [], _HEADER.size
     for kind, shape in _shapes(*sizes):
-        arrays.append(np.frombuffer(mapped, kind, prod(shape), offset).reshape(shape))
+        arrays.append(np.frombuffer(content, kind, prod(shape), offset).reshape(shape))
         offset += arrays[-1].nbytes
-    matrix, whitened, neighbours, nodes, hosts = arrays
-    values, moments = Values(matrix, hosts, fitted_terms), Moments(mean, deviation)
-    return Factors(nodes, bool(signed), values, moments, whitened, dimension, neighbours)
+    return OwnNetwork(bool(signed), *arrays)
 
 
-def open_networks(paths: Mapping[str, Iterable[str | Path]]) -> StudyFactors:
-    """From each layer's files."""
-    return {layer: [open_network(path) for path in own] for layer, own in paths.items()}
+def write_listing(
+    path: str, study_file: str, layer: str, networks: Mapping[str, Scales], manifest: Manifest
+) -> None:
+    """`networks` has each dataset's scales under its file, in the study's order."""
+    folder = Path(path).parent
+    scales = [
+        (dataset, size, moments.mean, moments.deviation, dimension)
+        for dataset, own in enumerate(networks.values())
+        for size, (moments, dimension) in own.items()
+    ]
+    listing = {
+        "layer": layer,
+        "study": os.path.relpath(study_file, folder),
+        "checksum": MappedArrays(study_file).checksum,
+        "files": [os.path.relpath(file, folder) for file in networks],
+        # So that the listing changes whenever a network does.
+        "digests": [manifest.digest(file) for file in networks],
+        "scales": scales,
+    }
+    save_arrays(path, listing)
+
+
+def open_networks(listings: Mapping[str, Sequence[str | Path]]) -> StudyFactors:
+    """From each layer's listing, in a list of one as a rule's input has it."""
+    return {layer: _listed(Path(path)) for layer, (path,) in listings.items()}
+
+
+def stored_networks(folder: Path, paths: ResultPaths, study: Study) -> StudyFactors | None:
+    """Those of a study folder, unless any is missing, damaged, or made of other profiles."""
+    manifest = Manifest(paths.folder, folder)
+    names = {layer: paths.listing.format(layer=layer) for layer in layer_names(study.nodes)}
+    if any(map(manifest.damage, names.values())):
+        return None
+    try:
+        return open_networks({layer: [folder / name] for layer, name in names.items()})
+    except (InputError, FileNotFoundError, BadZipFile):
+        return None
+
+
+def _listed(path: Path) -> list[Network]:
+    listing = MappedArrays(path)
+    study_file = os.path.normpath(path.parent / listing["study"].item())
+    if MappedArrays(study_file).checksum != listing["checksum"]:
+        raise InputError(f"{path} is of other profiles than {study_file}. {_REMEDY}")
+    networks = [
+        Network(open_network(path.parent / file), dataset, listing["layer"].item())
+        for file, dataset in zip(listing["files"].tolist(), load_datasets(study_file), strict=True)
+    ]
+    for dataset, size, mean, deviation, dimension in listing["scales"].tolist():
+        networks[int(dataset)].scales[int(size)] = Moments(mean, deviation), dimension
+    return networks
 
 
 def _shapes(
@@ -72,6 +112,5 @@ def _shapes(
         (np.dtype("<f8"), (nodes, samples)),
         (np.dtype("<f4"), (nodes, coordinates)),
         (np.dtype("<i4"), (nodes, neighbours)),
-        (np.dtype("<i4"), (nodes,)),
         (np.dtype("<i4"), (nodes,)),
     ]

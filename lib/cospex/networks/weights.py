@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.networks.correlation import MIN_SHARED_SAMPLES, band_correlation, prepare
+from cospex.profiles.rows import Rows
 
 VIRTUAL_SAMPLES = 10
 _BAND = 64
@@ -21,7 +22,7 @@ class Values:
     `fitted_terms` is the number of samples that regressing out covariates used up.
     """
 
-    matrix: NDArray[np.float64]
+    matrix: NDArray[np.float64] | Rows
     hosts: NDArray[np.int32]
     fitted_terms: int = 0
 

@@ -85,12 +85,11 @@ def _refuse_copies(profiles: Sequence[Profile]) -> None:
 
 def _same_genes(one: Profile, other: Profile) -> bool:
     """A copy with relabelled genes is a control, and no duplicate."""
-    levels = [profile.genes.sort_values("key")["level"].to_numpy() for profile in (one, other)]
+    levels = [profile.genes["level"].to_numpy() for profile in (one, other)]
     if not one.expression.size:
         levels = [_mean_inclusion(profile) for profile in (one, other)]
     return len(levels[0]) == len(levels[1]) and np.allclose(*levels)
 
 
 def _mean_inclusion(profile: Profile) -> np.ndarray:
-    keys = profile.exons["key"][profile.exons["reason"] == ""]
-    return np.nanmean(profile.inclusion, axis=1)[keys.argsort()]
+    return np.nanmean(profile.inclusion, axis=1)

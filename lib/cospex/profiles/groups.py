@@ -1,7 +1,6 @@
 """Join datasets that are not independent evidence into groups."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
@@ -35,7 +34,7 @@ def join_groups(datasets: Sequence[Dataset], shared: pd.DataFrame) -> tuple[Data
                 label += "+"
             taken.add(label)
         labels |= dict.fromkeys(members, label)
-    return tuple(replace(dataset, group=labels[dataset.name]) for dataset in datasets)
+    return tuple(dataset.changed(group=labels[dataset.name]) for dataset in datasets)
 
 
 def describe_groups(datasets: Sequence[Dataset], shared: pd.DataFrame) -> list[str]:

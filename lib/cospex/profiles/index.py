@@ -17,6 +17,7 @@ from cospex.profiles.event_ids import PLACE_COLUMNS, event_ids
 from cospex.profiles.groups import join_groups
 from cospex.profiles.overlap import shared_samples
 from cospex.profiles.profile import NO_EXPRESSION, Profile
+from cospex.profiles.rows import Rows
 from cospex.profiles.study import EXON_COLUMNS, GENE_COLUMNS, Dataset, Nodes, Study
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.profiles.twins import find_twins
@@ -244,10 +245,10 @@ def _check_ids(table: pd.DataFrame, profiles: Sequence[Profile]) -> None:
 
 
 def _dataset(profile: Profile, genes: pd.Index, exons: pd.Index) -> Dataset:
-    def arrange(table: pd.DataFrame, keys: pd.Index) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+    def arrange(table: pd.DataFrame, keys: pd.Index) -> tuple[NDArray[np.int32], ...]:
         numbers = keys.get_indexer(table["key"][table["reason"] == ""])
         rows = np.argsort(numbers)[(numbers < 0).sum() :]
-        return numbers[rows].astype(np.int32), rows
+        return numbers[rows].astype(np.int32), rows.astype(np.int32)
 
     gene_numbers, gene_rows = arrange(profile.genes, genes)
     exon_numbers, exon_rows = arrange(profile.exons, exons)
@@ -255,10 +256,10 @@ def _dataset(profile: Profile, genes: pd.Index, exons: pd.Index) -> Dataset:
         profile.name,
         profile.samples,
         gene_numbers,
-        profile.expression[gene_rows],
+        Rows(profile.expression, gene_rows),
         exon_numbers,
-        profile.inclusion[exon_rows],
-        profile.host_abundance[exon_rows],
+        Rows(profile.inclusion, exon_rows, profile.hosts),
+        Rows(profile.host_abundance, profile.hosts[exon_rows]),
         profile.group,
         profile.fitted_terms,
     )

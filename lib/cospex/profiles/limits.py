@@ -12,7 +12,7 @@ LIMITS = {"datasets": 5_000, "genes": 200_000, "exons": 500_000}
 # Python, its libraries and the compiler.
 BASE_BYTES = 550e6
 # A node has its value and whitened coordinate for each sample, its neighbours and its numbers.
-_BYTES_A_VALUE, _BYTES_A_NODE = 12, 128
+_BYTES_A_VALUE, _BYTES_A_NODE = 4, 124
 # A search holds the indexes, and each dataset's evidence for every candidate edge.
 _BYTES_A_PAIR_AND_DATASET = 250
 
@@ -56,9 +56,11 @@ def study_needs(study: Study, results: str = RESULTS) -> Needs:
     """For the study in the working directory. A network on disk gives way to its successor."""
     network = ResultPaths(results).network
     shapes = {
-        Path(network.format(key=file_key(dataset.name), layer=layer)): values.shape
+        Path(network.format(key=file_key(dataset.name), layer=layer)): dataset.stored(
+            values
+        ).matrix.shape
         for dataset in study.datasets
-        for layer, values in (("genes", dataset.expression), ("exons", dataset.inclusion))
+        for layer, values in (("genes", "expression"), ("exons", "inclusion"))
     }
     sizes = {path: network_bytes(*shape) for path, shape in shapes.items()}
     stored = sum(path.stat().st_size for path in sizes if path.is_file())

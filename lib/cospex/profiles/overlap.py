@@ -5,7 +5,7 @@ has the same *own part* in both datasets: what the other samples of its dataset 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -66,9 +66,7 @@ def shared_samples(
     if len(every) < 2:
         return pd.DataFrame(columns=list(COLUMNS), dtype=str)
     if not all(len(dataset.genes) for dataset in every):
-        every = [
-            replace(d, genes=d.exons, expression=_INCLUSION_SCALE * d.inclusion) for d in every
-        ]
+        every = [d.changed(genes=d.exons, expression=_INCLUSION_SCALE * d.inclusion) for d in every]
     prints = _fingerprints(every)
     found = [
         (every[one].name, every[one].samples[ours], every[other].name, every[other].samples[theirs])
@@ -104,7 +102,7 @@ def _fingerprints(datasets: Sequence[Dataset]) -> _Prints:
         _, columns, genes = np.intersect1d(panel, dataset.genes, return_indices=True)
         if len(genes) < _MIN_GENES:
             continue
-        values, rows = dataset.expression[genes], prints.rows(number)
+        values, rows = dataset.stored("expression")[genes], prints.rows(number)
         levels = np.where(np.isfinite(values), values, row_means(values)[:, None]).T
         levels = levels - levels.mean(axis=1, keepdims=True)
         units = levels / np.maximum(np.linalg.norm(levels, axis=1, keepdims=True), 1e-12)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.covariates import design_matrix, regress_out
 from cospex.profiles.exons import (
-    Exons,
     exons_from_events,
     exons_from_transcripts,
     genes_from_events,
     no_exons,
 )
-from cospex.profiles.genes import Genes, genes_from_table, genes_from_transcripts
+from cospex.profiles.genes import genes_from_table, genes_from_transcripts
 from cospex.profiles.pairing import check_pairing
 from cospex.profiles.presence import MIN_SAMPLES, exon_reasons, gene_reasons, row_means
 from cospex.profiles.quantify import Values
@@ -46,7 +46,8 @@ class Measurements:
 class Profile:
     """`genes` and `exons` list all that was read, each with the `reason` for its absence or "".
 
-    The arrays hold the rows that are present.
+    The arrays hold the rows that are present, which like all are sorted by key. `hosts` has each
+    such exon's row of `host_abundance`.
     """
 
     name: str
@@ -58,6 +59,7 @@ class Profile:
     expression: Values
     exons: pd.DataFrame
     inclusion: Values
+    hosts: NDArray[np.int32]
     host_abundance: Values
     unused: pd.DataFrame
     group: str = ""
@@ -106,7 +108,11 @@ def make_profile(
     absent_genes = gene_reasons(expression, None if genes.as_given else genes.abundance, settings)
     if not measured:
         absent_genes[:] = NO_EXPRESSION
-    present = absent_exons == ""
+    gene_table = genes.table.assign(level=row_means(expression), reason=absent_genes.astype(str))
+    gene_table, gene_rows = _by_key(gene_table)
+    exon_table, exon_rows = _by_key(exons.table.assign(reason=absent_exons.astype(str)))
+    hosts, host_keys = pd.factorize(exons.table["host"].iloc[exon_rows])
+    host_rows = pd.Index(genes.table["key"]).get_indexer(host_keys)
     unused = exons.unused
     if data.inclusion and data.inclusion.format == "rmats":  # each run numbers its events anew
         unused = unused.assign(id=f"{data.name}:" + unused["id"])
@@ -116,11 +122,12 @@ def make_profile(
         format="+".join(p.format for p in (data.abundance, data.inclusion) if p and p.format),
         match_rate=genes.match_rate,
         samples=samples,
-        genes=genes.table.assign(level=row_means(expression), reason=absent_genes.astype(str)),
-        expression=expression[absent_genes == ""],
-        exons=exons.table.assign(reason=absent_exons.astype(str)),
-        inclusion=inclusion[present],
-        host_abundance=_of_hosts(abundance, genes, exons)[present],
+        genes=gene_table,
+        expression=expression[gene_rows],
+        exons=exon_table,
+        inclusion=inclusion[exon_rows],
+        hosts=hosts.astype(np.int32),
+        host_abundance=np.where(host_rows[:, None] >= 0, abundance[host_rows], np.nan),
         unused=unused,
         group=data.group,
         fitted_terms=fitted_terms,
@@ -143,6 +150,7 @@ def _check_samples(data: Measurements, terms: int) -> None:
         )
 
 
-def _of_hosts(abundance: Values, genes: Genes, exons: Exons) -> Values:
-    rows = pd.Index(genes.table["key"]).get_indexer(exons.table["host"])
-    return np.where(rows[:, None] >= 0, abundance[rows], np.nan)
+def _by_key(table: pd.DataFrame) -> tuple[pd.DataFrame, NDArray[np.intp]]:
+    """The sorted table, and in that order the rows that are present."""
+    table = table.reset_index(drop=True).sort_values("key")
+    return table.reset_index(drop=True), table.index[table["reason"] == ""].to_numpy()

@@ -1,25 +1,28 @@
-"""The workflow's three profile jobs, from files to files."""
+"""The workflow's two profile jobs, from files to files."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import asdict
 
 from cospex.config import Config
 from cospex.files import write_result
-from cospex.paths import RESULTS
+from cospex.job import Job, logging_to
+from cospex.paths import file_key
 from cospex.profiles.catalogue import Catalogue, make_catalogue
 from cospex.profiles.dropped import describe_dropped
 from cospex.profiles.groups import describe_groups
-from cospex.profiles.index import build_index
+from cospex.profiles.index import build_index, index_settings
+from cospex.profiles.inputs import Inputs
 from cospex.profiles.limits import check_fit
 from cospex.profiles.load import load_profile
 from cospex.profiles.profile import Profile
 from cospex.profiles.record import load_record, save_record
 from cospex.profiles.study import save_study
-from cospex.profiles.synonyms import DATES_ONLY, Synonyms
+from cospex.profiles.synonyms import read_synonyms
+from cospex.progress import progress
 from cospex.readers.annotation import read_annotation
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.exon_table import read_exon_table
+from cospex.workers import in_order
 
 log = logging.getLogger(__name__)
 
@@ -35,45 +38,37 @@ def write_catalogue(annotation: str, inclusion_rule: str, output: str) -> None:
     save_record(catalogue, output)
 
 
-def write_profile(
-    entry: Mapping[str, Any],
-    settings: Config,
-    with_exons: bool,
-    catalogue: str | None,
-    exon_table: str | None,
-    output: str,
-    synonyms: Synonyms = DATES_ONLY,
-) -> None:
-    profile = load_profile(
-        Entry(**entry),
-        settings,
-        load_record(Catalogue, catalogue) if catalogue else None,
-        read_exon_table(exon_table) if exon_table else None,
-        with_exons,
-        synonyms,
-    )
-    log.info("%s (%s), samples: %s", profile.name, profile.format, ", ".join(profile.samples))
-    for layer, table in (("genes", profile.genes), ("exons", profile.exons)):
-        for reason, count in table["reason"].value_counts().items():
-            log.info("%d %s: %s", count, layer, reason or "present")
-    save_record(profile, output)
+def write_profiles(job: Job, inputs: Inputs, config: Config) -> None:
+    """Read the datasets whose profiles are not on disk as they would be made, and index all."""
+    paths, taxon, with_exons = job.paths, config["references"]["taxon"], "exons" in inputs.layers
+    catalogue = load_record(Catalogue, paths.catalogue) if inputs.annotation else None
+    named = read_exon_table(inputs.exons) if inputs.exons else None
+    synonyms = read_synonyms(inputs.gene_ids, taxon)
+    settings = {key: value for key, value in config["profiles"].items() if key != "min_presence"}
 
+    def read(entry: Entry) -> str:
+        key = file_key(entry.name)
+        path = paths.profile.format(key=key)
+        shared = [catalogue and paths.catalogue, entry.inclusion and inputs.exons, inputs.gene_ids]
+        sources = [*entry.files, *(str(file) for file in shared if file)]
+        # The sheet is only named in messages.
+        rows = asdict(entry) | {"samples_sheet": ""}
+        with job.piece(path, sources, [rows, settings, with_exons, taxon]) as due:
+            if due:
+                with logging_to(f"{paths.logs}/profiles/datasets/{key}.log"):
+                    profile = load_profile(entry, settings, catalogue, named, with_exons, synonyms)
+                    _log_profile(profile)
+                save_record(profile, path)
+        return path
 
-def write_index(
-    profiles: Sequence[str],
-    catalogue: str | None,
-    settings: Config,
-    sheet: str,
-    outputs: Mapping[str, str],
-    results: str = RESULTS,
-    synonyms: Synonyms = DATES_ONLY,
-) -> None:
-    """`settings` are those of `index_settings`."""
+    with in_order(read, inputs.entries, job.cores) as written:
+        files = list(progress(written, "Reading datasets", len(inputs.entries)))
+    job.companions.extend(files)
     index = build_index(
-        [load_record(Profile, path) for path in profiles],
-        catalogue=load_record(Catalogue, catalogue) if catalogue else None,
+        [load_record(Profile, path) for path in files],
+        catalogue=catalogue,
         synonyms=synonyms,
-        **settings,
+        **index_settings(config, inputs.layers == ("exons",)),
     )
     nodes = index.study.nodes
     log.info("%d genes and %d exons are nodes", len(nodes.genes), len(nodes.exons))
@@ -81,7 +76,14 @@ def write_index(
         log.warning(line)
     for line in describe_dropped(index.dropped):
         log.info("Dropped %s", line)
-    check_fit(index.study, sheet, results)
-    save_study(index.study, outputs["study"])
+    check_fit(index.study, inputs.sheets[0], paths.folder)
+    save_study(index.study, paths.study, files)
     for name in TABLES:
-        write_result(getattr(index, name), outputs[name])
+        write_result(getattr(index, name), paths.table(f"profiles/{name}"))
+
+
+def _log_profile(profile: Profile) -> None:
+    log.info("%s (%s), samples: %s", profile.name, profile.format, ", ".join(profile.samples))
+    for layer, table in (("genes", profile.genes), ("exons", profile.exons)):
+        for reason, count in table["reason"].value_counts().items():
+            log.info("%d %s: %s", count, layer, reason or "present")

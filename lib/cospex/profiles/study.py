@@ -1,19 +1,24 @@
 """A study in memory: one index of genes and exons, and every dataset's values on that index."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.files import atomic
+from cospex.arrays import MappedArrays, save_arrays
+from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
+from cospex.profiles.rows import Rows, RowsField
 
 GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence", "band")
 EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence", "type")
-_ARRAYS = ("genes", "expression", "exons", "inclusion", "host_abundance")
+_VALUES = ("expression", "inclusion", "host_abundance")
 # Format version 1 has none of these.
 _SCALARS = ("group", "fitted_terms")
 _FLAGS = ("hosts_only", "exons_only")
@@ -72,12 +77,21 @@ class Dataset:
     name: str
     samples: tuple[str, ...]
     genes: NDArray[np.int32]
-    expression: NDArray[np.float64]
-    exons: NDArray[np.int32]
-    inclusion: NDArray[np.float64]
-    host_abundance: NDArray[np.float64]
+    expression: RowsField = RowsField()
+    exons: NDArray[np.int32]  # type: ignore[misc]
+    inclusion: RowsField = RowsField()
+    host_abundance: RowsField = RowsField(kept=False)
     group: str = ""
     fitted_terms: int = 0
+
+    def stored(self, field: str) -> Rows:
+        """A field of values as rows of the dataset's profile. Without one, it is its own."""
+        values = vars(self)[field]
+        return values if isinstance(values, Rows) else Rows(values, np.arange(len(values)))
+
+    def changed(self, **fields: Any) -> "Dataset":
+        """As `replace` makes it, but still with its profile, and without reading any values."""
+        return Dataset(**vars(self) | fields)
 
     def renumbered(self, genes: NDArray, exons: NDArray) -> "Dataset":
         """With gene g as `genes[g]`, and exon e as `exons[e]`. Those that get -1 are left out."""
@@ -120,10 +134,11 @@ class Study:
         for dataset in self.datasets:
             part, kept = dataset, genes[dataset.genes] >= 0
             if (genes < 0).any():
-                expression = dataset.expression[kept]
-                part = replace(part, genes=genes[dataset.genes[kept]], expression=expression)
+                expression = dataset.stored("expression").among(kept)
+                part = part.changed(genes=genes[dataset.genes[kept]], expression=expression)
             if kind == EXPRESSION:
-                part = replace(part, **{name: getattr(part, name)[:0] for name in _ARRAYS[2:]})
+                none = np.empty((0, len(dataset.samples)))
+                part = part.changed(exons=part.exons[:0], inclusion=none, host_abundance=none)
             datasets.append(part)
         return Study(self.nodes.part(kind), tuple(datasets))
 
@@ -133,8 +148,9 @@ def _numbered(groups: list[str]) -> NDArray[np.int64]:
     return pd.factorize(np.array(labels, dtype=object))[0].astype(np.int64)
 
 
-def save_study(study: Study, path: str | Path) -> None:
-    arrays = {"names": np.array(study.names)}
+def save_study(study: Study, path: str | Path, profiles: Sequence[str] = ()) -> None:
+    """Given the files of the `profiles` that it was indexed from, it holds none of their values."""
+    arrays: dict[str, Any] = {"names": np.array(study.names, str)}
     arrays |= {flag: getattr(study.nodes, flag) for flag in _FLAGS}
     for layer, table in (("genes", study.nodes.genes), ("exons", study.nodes.exons)):
         for column in table:
@@ -142,55 +158,70 @@ def save_study(study: Study, path: str | Path) -> None:
             values = table[column].to_numpy()
             arrays[f"{layer}/{column}"] = values if numeric else values.astype(str)
     for number, dataset in enumerate(study.datasets):
-        arrays[f"{number}/samples"] = np.array(dataset.samples)
-        arrays |= {f"{number}/{field}": getattr(dataset, field) for field in _ARRAYS + _SCALARS}
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
-
-
-def load_names(path: str | Path) -> list[str]:
-    with np.load(path) as stored:
-        return stored["names"].tolist()
-
-
-def load_groups(path: str | Path) -> NDArray[np.int64]:
-    """`Study.groups`, without reading any values."""
-    with np.load(path) as stored:
-        return _numbered([str(stored.get(f"{k}/group", "")) for k in range(len(stored["names"]))])
+        own = {name: getattr(dataset, name) for name in ("samples", "genes", "exons", *_SCALARS)}
+        if profiles:
+            own["profile"] = os.path.relpath(profiles[number], Path(path).parent)
+            own["checksum"] = MappedArrays(profiles[number]).checksum
+            own["gene_rows"] = dataset.stored("expression").rows
+            own["exon_rows"] = dataset.stored("inclusion").rows
+        else:
+            own |= {name: getattr(dataset, name) for name in _VALUES}
+        arrays |= {f"{number}/{name}": value for name, value in own.items()}
+    save_arrays(path, arrays)
 
 
 def load_nodes(path: str | Path, kind: Kind | None = FAMILIES) -> Nodes:
     """A kind's part, or with None all nodes."""
-    with np.load(path) as stored:
-        # Format version 1 has no types. It took every event for a cassette exon.
-        exons = {column: stored.get(f"exons/{column}", "SE") for column in EXON_COLUMNS}
-        nodes = Nodes(
-            genes=pd.DataFrame(
-                {column: stored.get(f"genes/{column}", "") for column in GENE_COLUMNS}
-            ),
-            exons=pd.DataFrame(exons),
-            **{flag: bool(stored.get(flag, False)) for flag in _FLAGS},
-        )
+    stored = MappedArrays(path)
+    # Format version 1 has no types. It took every event for a cassette exon.
+    exons = {column: stored.get(f"exons/{column}", "SE") for column in EXON_COLUMNS}
+    nodes = Nodes(
+        genes=pd.DataFrame({column: stored.get(f"genes/{column}", "") for column in GENE_COLUMNS}),
+        exons=pd.DataFrame(exons),
+        **{flag: bool(stored.get(flag, False)) for flag in _FLAGS},
+    )
     return nodes.part(kind) if kind else nodes
 
 
-def load_dataset(path: str | Path, name: str) -> Dataset:
-    """Read one dataset and none of the others."""
-    with np.load(path) as stored:
-        return _dataset(stored, name)
+def load_datasets(path: str | Path) -> tuple[Dataset, ...]:
+    """Those of the whole study. Their values are mapped, and read only where they are used."""
+    stored = MappedArrays(path)
+    return tuple(_dataset(stored, number, Path(path)) for number in range(len(stored["names"])))
 
 
 def load_study(path: str | Path, kind: Kind | None = FAMILIES) -> Study:
     """A kind's part, or with None the whole study."""
-    with np.load(path) as stored:
-        datasets = tuple(_dataset(stored, name) for name in stored["names"].tolist())
-    study = Study(load_nodes(path, None), datasets)
+    study = Study(load_nodes(path, None), load_datasets(path))
     return study.part(kind) if kind else study
 
 
-def _dataset(stored: np.lib.npyio.NpzFile, name: str) -> Dataset:
-    number = stored["names"].tolist().index(name)
-    arrays: dict[str, Any] = {field: stored[f"{number}/{field}"] for field in _ARRAYS}
-    keys = {field: f"{number}/{field}" for field in _SCALARS}
-    scalars = {field: stored[key].item() for field, key in keys.items() if key in stored}
-    return Dataset(name, tuple(stored[f"{number}/samples"].tolist()), **arrays, **scalars)
+def _dataset(stored: MappedArrays, number: int, path: Path) -> Dataset:
+    def own(name: str) -> Any:
+        return stored[f"{number}/{name}"]
+
+    if f"{number}/profile" in stored:
+        profile = _profile(path.parent / own("profile").item(), own("checksum").item())
+        hosts, rows = profile["hosts"], own("exon_rows")
+        values: list[Any] = [
+            Rows(profile["expression"], own("gene_rows")),
+            Rows(profile["inclusion"], rows, hosts),
+            Rows(profile["host_abundance"], hosts[rows]),
+        ]
+    else:
+        values = [own(name) for name in _VALUES]
+    return Dataset(
+        stored["names"][number].item(),
+        tuple(own("samples").tolist()),
+        genes=own("genes"),
+        exons=own("exons"),
+        **dict(zip(_VALUES, values, strict=True)),
+        **{name: own(name).item() for name in _SCALARS if f"{number}/{name}" in stored},
+    )
+
+
+def _profile(path: Path, checksum: str) -> MappedArrays:
+    if not is_zipfile(path) or (profile := MappedArrays(path)).checksum != checksum:
+        raise InputError(
+            f"{path} is missing, damaged or of another run. Write it again with `cospex run`."
+        )
+    return profile

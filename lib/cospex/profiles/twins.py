@@ -2,22 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.profiles.presence import row_means, spread
-from cospex.profiles.profile import Profile
 from cospex.profiles.quantify import Values
 from cospex.readers.splicing.events import EVENT_TYPES
+
+if TYPE_CHECKING:
+    from cospex.profiles.profile import Profile
 
 # Two levels that were each rounded to three decimals.
 _ROUNDING = 0.0011
 _MAX_SHARE_OF_SD = 0.1
 
 
-def find_twins(profiles: Sequence[Profile], events: pd.DataFrame) -> pd.Series:
+def find_twins(profiles: Sequence["Profile"], events: pd.DataFrame) -> pd.Series:
     """By key, the id of the event that stands for it. `events` are the candidates for nodes.
 
     An event gives way to one that equals or mirrors it in every dataset in which it is present, so
@@ -44,7 +47,17 @@ def find_twins(profiles: Sequence[Profile], events: pd.DataFrame) -> pd.Series:
     return pd.Series(ids, ranked.index[list(keepers)], dtype=str)
 
 
-def _twin_rows(hosts: NDArray[np.intp], levels: Values) -> Iterator[NDArray[np.intp]]:
+def first_twins(hosts: NDArray, levels: Values) -> NDArray[np.int32]:
+    """For each event of one dataset, the first row that it equals or mirrors, or its own."""
+    firsts = np.arange(len(levels), dtype=np.int32)
+    for rows in _twin_rows(hosts, levels):
+        np.minimum.at(firsts, rows.max(axis=0), rows.min(axis=0))
+    while (firsts[firsts] != firsts).any():
+        firsts = firsts[firsts]
+    return firsts
+
+
+def _twin_rows(hosts: NDArray, levels: Values) -> Iterator[NDArray[np.intp]]:
     """Pairs of rows, as two arrays. Twins' means are equally far from 0.5, so they sort close."""
     distance = np.abs(row_means(levels) - 0.5)
     tolerance = np.minimum(_ROUNDING, _MAX_SHARE_OF_SD * spread(levels))

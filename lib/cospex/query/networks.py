@@ -4,19 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from cospex.files import read_result
 from cospex.finished import find_results, require_whole
 from cospex.kinds import FAMILIES
-from cospex.manifest import Manifest
 from cospex.mining.model import Layers
 from cospex.mining.pipeline import study_layers
-from cospex.networks.build import StudyFactors, build_networks, layer_names, layer_values, stacks_of
+from cospex.networks.build import StudyFactors, build_networks, stacks_of
 from cospex.networks.stack import Stack
-from cospex.networks.store import defect, open_networks
-from cospex.paths import ResultPaths, file_key
+from cospex.networks.store import stored_networks
+from cospex.paths import ResultPaths
 from cospex.profiles.study import Study, load_study
 from cospex.settings import settings_used
 
@@ -90,22 +88,6 @@ def open_study(
 
 def study_factors(folder: Path, results: ResultPaths, study: Study) -> StudyFactors:
     """From the store if that fits the profiles, which otherwise give all that a reader needs."""
-    names = {
-        layer: [results.network.format(key=file_key(name), layer=layer) for name in study.names]
-        for layer in layer_names(study.nodes)
-    }
-    manifest = Manifest(results.folder, folder)
-    if all(
-        (folder / name).is_file() and not defect(folder / name) and not manifest.altered(name)
-        for own in names.values()
-        for name in own
-    ):
-        networks = open_networks({layer: [folder / n for n in own] for layer, own in names.items()})
-        # An interrupted run can leave new profiles beside old networks, of other nodes.
-        if all(
-            np.array_equal(network.nodes, layer_values(dataset, layer)[0])
-            for layer, own in networks.items()
-            for network, dataset in zip(own, study.datasets, strict=True)
-        ):
-            return networks
+    if networks := stored_networks(folder, results, study):
+        return networks
     return build_networks(study, settings_used(folder, results)["network"], starts=False)

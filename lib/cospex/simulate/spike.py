@@ -1,6 +1,7 @@
 """Simulated modules planted in the profiles of a real study."""
 
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ def spike_in(
     """Planted nodes keep their mean, their spread and their missing values."""
     rng = np.random.default_rng(seed)
     hosts = study.nodes.hosts
-    datasets = [deepcopy(dataset) for dataset in study.datasets]
+    datasets = [deepcopy(replace(dataset)) for dataset in study.datasets]
     free = np.ones(len(study.nodes.genes), bool)
     planted = []
     for _ in range(modules):

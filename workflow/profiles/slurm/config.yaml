@@ -10,14 +10,3 @@ scheduler: greedy
 latency-wait: 60
 # Works with and without accounting.
 slurm-status-command: squeue
-# Short jobs share one submission.
-groups:
-  profile_dataset: profiles
-  network: networks
-  sample_network: sampled
-  enrich: enrichment
-group-components:
-  profiles: 8
-  networks: 4
-  sampled: 8
-  enrichment: 3
