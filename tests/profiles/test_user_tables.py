@@ -205,3 +205,26 @@ def test_linear_frames_take_the_path_of_files(reference):
         scale="linear",
     )
     assert_same(study, reference)
+
+
+def test_frames_take_groups_types_and_covariates():
+    data = tables()
+    exon, samples = data[FIRST].inclusion.index[0], data[FIRST].genes.columns
+    table = pd.DataFrame({"dataset": FIRST, "sample": samples, "factor_batch": ["a", "B", "A"] * 4})
+
+    def study(covariates):
+        frames = (
+            {name: getattr(own, side) for name, own in data.items()}
+            for side in ("genes", "inclusion")
+        )
+        config, groups = complete({"datasets": ""}), dict.fromkeys(list(data)[:2], "lab")
+        extras = {"groups": groups, "types": {exon: "retained intron"}, "covariates": covariates}
+        return study_from_frames(*frames, None, config, "linear", **extras)
+
+    found = study(table)
+    assert found.groups.tolist() == [0, 0, 1, 2] and (found.nodes.exons["type"] == "RI").sum() == 1
+    assert [dataset.fitted_terms for dataset in found.datasets] == [1, 0, 0, 0]
+    values = found.datasets[0].expression
+    np.testing.assert_allclose(values[:, 1::3].mean(axis=1), values.mean(axis=1))
+    with pytest.raises(InputError, match=f"`factor_batch` is empty for the sample `{samples[0]}`"):
+        study(table[1:])

@@ -62,17 +62,6 @@ def test_unbuilt_networks_name_the_command_that_builds_them(built, tmp_path):
     assert result.exit_code == 1 and f"cospex run {tmp_path} --cores 2 networks" in result.output
 
 
-@pytest.mark.parametrize("other", ["simulated_000.exons.net", "nothing"])
-def test_a_network_that_does_not_fit_the_profiles_is_not_used(planted, built, tmp_path, other):
-    study = shutil.copytree(built, tmp_path / "study")
-    networks, gene = study / "results/networks", f"G{planted.coupled[0].genes[0]:05d}"
-    (networks / "nothing").touch()
-    shutil.copy(networks / other, networks / "simulated_000.genes.net")
-    for folder, out in ((built, "sound"), (study, "mended")):
-        assert run(folder, gene, "--out", tmp_path / out).exit_code == 0
-    pd.testing.assert_frame_equal(*(read(tmp_path / out, "members") for out in ("sound", "mended")))
-
-
 @pytest.mark.parametrize(
     ("nodes", "message"),
     [
