@@ -244,7 +244,7 @@ def links(studies, files):
     families = pd.DataFrame({"family": range(SETS), "q_value": 1, "follows_host": False})
     for counts in ((1, 1), (5, 2), (30, 5), (100, 20)):
         tf, sf = random_terms(tf_terms, counts[0]), random_terms(sf_terms, counts[1])
-        outcome = analyse_coupling(network, "", [tf], sf, families, SETTINGS, seed=1)[2]
+        outcome = analyse_coupling(network, [tf], sf, families, SETTINGS, seed=1)[2]
         shares = (
             (side["matched"].sum(axis=1) > 0).mean() for side in (outcome.real, outcome.random)
         )

@@ -1,19 +1,6 @@
-from pathlib import Path
-
-from cospex.enrichment.outcome import save_outcome
-from cospex.enrichment.plan import Analysis
-from cospex.enrichment.steps import enrich
-from cospex.files import write_result
+from cospex.enrichment.steps import write_enrichment
 from cospex.job import running
-from cospex.mining.results import read_results
-from cospex.profiles.study import load_nodes
 
-with running(snakemake):
-    table, outcome = enrich(
-        Analysis(**snakemake.params.analysis),
-        load_nodes(snakemake.input.study),
-        read_results(Path(snakemake.input.results[0]).parent),
-        snakemake.params.seed,
-    )
-    write_result(table, snakemake.output.table)
-    save_outcome(outcome, snakemake.output.outcome)
+with running(snakemake) as job:
+    params = snakemake.params
+    write_enrichment(job.paths, params.laid, params.tables, params.skipped, params.settings)

@@ -36,7 +36,7 @@ class ResultPaths:
         self.network = f"{folder}/networks/{{key}}.{{layer}}.net"
         self.listing = f"{folder}/networks/{{layer}}.npz"
         self.settings = f"{folder}/settings.yaml"
-        self.enrichment = f"{folder}/enrichment"
+        self.laid_references = f"{folder}/enrichment/references.npz"
         self.queries = f"{folder}/queries"
         self.parameter_study = f"{folder}/parameter_study"
         self.report = f"{folder}/report.html"
@@ -59,6 +59,9 @@ class ResultPaths:
     def table(self, name: str, kind: Kind = FAMILIES) -> str:
         """Such as `families` or `profiles/dropped`."""
         return f"{self.home(kind)}/{name}.tsv"
+
+    def fold_figures(self, kind: Kind) -> list[str]:
+        return [f"{self.home(kind)}/enrichment/folds.{ending}" for ending in ("svg", "png")]
 
     def query(self, name: str) -> str:
         return f"{self.queries}/{file_key(name)}"

@@ -5,7 +5,7 @@ import pytest
 from enrichment.made import genes_only, make_nodes, with_login, write
 
 from cospex.config import complete
-from cospex.enrichment.checkup import check_references, require_sound
+from cospex.enrichment.checkup import check_references, lay_references
 from cospex.enrichment.plan import make_plan
 from cospex.errors import InputError
 from cospex.profiles.study import Nodes
@@ -86,7 +86,7 @@ def test_the_workflow_raises_all_problems_at_once(folder):
     config = complete({"datasets": "sheet", "references": FILES})
     plan = make_plan(config["references"], config["enrichment"], has_exons=True)
     with pytest.raises(InputError, match="corum has no column.*\ngmt matches only 0"):
-        require_sound(list(plan.analyses.values()), NODES)
+        lay_references(list(plan.analyses.values()), NODES)
 
 
 def test_interactions_without_the_factors_are_a_problem(folder):

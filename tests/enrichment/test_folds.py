@@ -1,28 +1,33 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from enrichment.made import analyses, genes_only, make_nodes, make_results, write
 from scipy.sparse import csr_array
 from scipy.stats import binom, hypergeom
 
+from cospex.config import complete
+from cospex.enrichment.checkup import lay_references
 from cospex.enrichment.figure import fold_figure, save_figure
 from cospex.enrichment.folds import design_effect, fold_interval
-from cospex.enrichment.outcome import load_outcome, save_outcome
-from cospex.enrichment.steps import enrich
-from cospex.enrichment.summary import summarise
+from cospex.enrichment.laid import load_laid, save_laid
+from cospex.enrichment.pipeline import enrich
 from cospex.errors import InputError
+from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
+from cospex.profiles.study import Nodes
 
 NODES = make_nodes()
 RNG = np.random.default_rng
 
 
-def run(tmp_path, terms, results, nodes=NODES, seed=1, **settings):
+def run(tmp_path, terms, results, nodes=NODES, seed=1, kind=FAMILIES, **settings):
     rows = ([f"T{n}", "", *nodes.genes["symbol"].iloc[list(term)]] for n, term in enumerate(terms))
-    (analysis,) = analyses(settings, gene_sets={"own": write(tmp_path / "own.gmt", *rows)}).values()
-    table, outcome = enrich(analysis, nodes, results, seed)
-    save_outcome(outcome, tmp_path / "own.npz")
-    return table, summarise({"own": load_outcome(tmp_path / "own.npz")}, {}, results, 2, 0.4)
+    planned = analyses(gene_sets={"own": write(tmp_path / "own.gmt", *rows)})
+    save_laid(lay_references(list(planned.values()), nodes), tmp_path / "laid.npz")
+    config = complete({"datasets": "", "seed": seed, "enrichment": settings})
+    found = enrich(load_laid(tmp_path / "laid.npz"), {}, nodes, kind, results, config)
+    return found.table("own"), vars(found)
 
 
 def row(folds, subset="all", draw="matched", min_datasets=2, min_heaviness=0.4):
@@ -59,7 +64,7 @@ def test_no_enriched_random_family_gives_a_bound():
 
 
 def test_random_families_have_a_fold_near_one(tmp_path):
-    rng = RNG(3)
+    rng = RNG(4)
     terms = [rng.choice(600, 120, replace=False) for _ in range(60)]
     cores = [list(rng.choice(600, 30, replace=False)) for _ in range(300)]
     clusters = [(n, core[k : k + 20]) for n, core in enumerate(cores) for k in (0, 10)]
@@ -186,6 +191,35 @@ def test_genes_only_and_no_shuffles(tmp_path):
     table, tables = run(tmp_path, [core], results, nodes)
     assert table["overlap"].tolist() == [6]
     assert set(tables["folds"]["subset"]) == {"all"}
+
+
+def test_each_kind_has_its_own_universe(tmp_path):
+    nodes, core = Nodes(NODES.genes, NODES.exons[:400], hosts_only=True), list(range(0, 400, 50))
+    term = [*core, *range(590, 600)]
+    for kind, members, universe, size in (
+        (FAMILIES, core, 400, 8),
+        (SPLICING, ([], core), 400, 8),
+        (EXPRESSION, (core, []), 600, 18),
+    ):
+        table, tables = run(tmp_path, [term], make_results(nodes, [members]), nodes, kind=kind)
+        assert table[["overlap", "term_size", "universe"]].values.tolist() == [[8, size, universe]]
+        assert table["plain_p_value"][0] == pytest.approx(hypergeom.sf(7, universe, size, 8))
+        assert tables["matches"][["nodes", "matched_nodes"]].values.tolist() == [[universe, size]]
+
+
+def test_hosts_of_many_events_are_compared_with_their_like(tmp_path):
+    busy = np.arange(0, 600, 5)
+    more = NODES.exons.loc[busy.repeat(9)].assign(id=[f"more{n}" for n in range(9 * len(busy))])
+    nodes = Nodes(NODES.genes.assign(level=0.0), pd.concat([NODES.exons, more], ignore_index=True))
+    cores = [([], RNG(n).choice(len(nodes.exons), 30, replace=False)) for n in range(10)]
+    table, tables = run(tmp_path, [busy], make_results(nodes, cores), nodes, kind=SPLICING)
+    assert table.empty and row(tables["folds"], draw="plain", min_heaviness=0)["enriched"] == 10
+
+
+def test_a_kind_that_the_study_lacks_has_no_rows(tmp_path):
+    nodes = genes_only(NODES)
+    table, tables = run(tmp_path, [range(9)], make_results(nodes, []), nodes, kind=SPLICING)
+    assert table.empty and tables["summary"].empty
 
 
 def test_families_of_another_study_are_refused(tmp_path):

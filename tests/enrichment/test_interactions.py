@@ -10,7 +10,6 @@ from cospex.config import defaults
 from cospex.enrichment.coupling import analyse_coupling
 from cospex.enrichment.links import ProteinNetwork
 from cospex.enrichment.outcome import Match, Outcome
-from cospex.errors import InputError
 from cospex.readers.references.gene_sets import Term
 from cospex.readers.references.interactions import read_interactions
 
@@ -28,7 +27,7 @@ def couple(edges, tfs, sfs, draws=2):
     families = make_results(make_nodes(9), [[0]] * len(tfs)).families
     outcomes = [outcome(tfs, draws)], outcome(sfs, draws)
     network = ProteinNetwork(edges)
-    return analyse_coupling(network, "edges", *outcomes, families, defaults("enrichment"), 1)
+    return analyse_coupling(network, *outcomes, families, defaults("enrichment"), 1)
 
 
 def test_links_agree_with_a_plain_search():
@@ -91,11 +90,6 @@ def test_the_matched_draw_gives_a_family_as_many_factors_as_it_has():
     assert matched["pairs"] == matched["random_pairs"] == matched["linked_pairs"] == 10
     assert matched["random_linked_pairs"] == pytest.approx(1, abs=0.2)
     assert (found.random["matched"].sum(axis=1) > 0).mean() == pytest.approx(0.1, abs=0.02)
-
-
-def test_a_network_of_other_ids_is_refused():
-    with pytest.raises(InputError, match="edges matches only 0.*101, 102.*S0, T0"):
-        couple([("101", "102")], ["T0"], ["S0"])
 
 
 def test_the_papers_paths_are_in_the_real_edge_list():

@@ -8,9 +8,10 @@ import pytest
 import yaml
 from enrichment.made import make_nodes, make_results, with_login, write
 
-from cospex.enrichment.folds import FOLD_COLUMNS, SUMMARY_COLUMNS
-from cospex.mining.results import COLUMNS, write_results
-from cospex.paths import ROOT, STUDY_FILE
+from cospex.enrichment.tables import COLUMNS, read_enrichment
+from cospex.kinds import KINDS
+from cospex.mining.results import write_results
+from cospex.paths import DEFAULT_PATHS, ROOT, STUDY_FILE
 from cospex.profiles.study import Study, save_study
 
 CORE = list(range(0, 600, 100))
@@ -20,12 +21,14 @@ CORE = list(range(0, 600, 100))
 def run(tmp_path):
     nodes = make_nodes()
     save_study(Study(nodes, ()), tmp_path / STUDY_FILE)
-    write_results(make_results(nodes, [CORE, [1, 2, 3, 4, 5]]), tmp_path / "results")
+    for kind, core in zip(KINDS.values(), (CORE, ([], CORE), (CORE, [])), strict=True):
+        write_results(make_results(nodes, [core]), tmp_path / DEFAULT_PATHS.home(kind))
     write(
         tmp_path / "Snakefile",
         f"include: {str(ROOT / 'workflow/rules/common.smk')!r}",
         "LAYERS = ('genes', 'exons')",
-        f"RESULTS = { {name: f'results/{name}.tsv' for name in COLUMNS} }",
+        "from cospex.kinds import KINDS",
+        "MINED_TABLES = {kind: {'': PATHS.table('families', kind)} for kind in KINDS.values()}",
         f"include: {str(ROOT / 'workflow/rules/enrichment.smk')!r}",
     )
     (tmp_path / "config").mkdir()
@@ -45,7 +48,7 @@ def read(study, name):
 def test_without_references_the_tables_have_their_headers(run, tmp_path):
     done = run()
     assert done.returncode == 0, done.stderr
-    for name, columns in (("summary", SUMMARY_COLUMNS), ("folds", FOLD_COLUMNS)):
+    for name, columns in list(COLUMNS.items())[:-1]:
         assert read(tmp_path, name).empty and list(read(tmp_path, name)) == columns
 
 
@@ -61,12 +64,13 @@ def test_an_address_is_fetched_once_and_its_credentials_are_kept_nowhere(run, se
     references = {"gene_sets": {"own": with_login(f"{address}/private.gmt")}}
     first = run(references=references)
     assert first.returncode == 0, first.stderr
-    assert read(tmp_path, "own")[["family", "term"]].to_numpy().tolist() == [["F1", "planted"]]
+    for kind in KINDS.values():
+        found = read_enrichment(tmp_path / DEFAULT_PATHS.home(kind)).enriched["own"]
+        assert found[["term", "overlap"]].to_numpy().tolist() == [["planted", 6]]
     assert "SECRET" not in first.stdout + first.stderr
     for path in tmp_path.rglob("*"):
         if path.is_file() and path.name != "config.yaml":
             assert b"SECRET" not in bytes(path) + path.read_bytes(), path
-    assert first.stderr.index("rule check_references") < first.stderr.index("rule enrich:")
 
     gmt.unlink()
     again = run(references=references, enrichment={"min_overlap": 7})

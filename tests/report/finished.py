@@ -8,7 +8,7 @@ import yaml
 
 from cospex.analysis.steps import write_diagnostics
 from cospex.config import load_config
-from cospex.enrichment.summary import summarise
+from cospex.enrichment import tables as enrichment
 from cospex.files import write_result
 from cospex.mining.results import COLUMNS, Results, write_results
 from cospex.networks.build import build_stack, layer_names
@@ -105,8 +105,8 @@ def planted_results(study, config, modules, q_values, follows_host):
 
 def write_tables(folder, config, results):
     write_results(results, folder / "results")
-    for name, table in summarise({}, {}, results, 2, 0.4).items():
-        write_result(table, folder / f"results/enrichment/{name}.tsv")
+    for name, columns in enrichment.COLUMNS.items():
+        write_result(pd.DataFrame(columns=columns), folder / f"results/enrichment/{name}.tsv")
     write_diagnostics(folder, config["seed"], folder / "results/diagnostics.tsv")
 
 

@@ -37,7 +37,7 @@ rule draw_figures:
     input:
         study=PATHS.study,
         results=RESULTS.values(),
-        folds=rules.summarise_enrichment.output.folds,
+        folds=PATHS.table("enrichment/folds"),
     output:
         svg=[
             report(

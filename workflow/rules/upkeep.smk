@@ -7,9 +7,7 @@ PIECES = {
     *expand(PATHS.network, key=DATASETS, layer=LAYERS),
 }
 # A file with any other value belongs to something that the config has lost.
-WILDCARD_VALUES = {
-    "reference": PLAN.analyses,
-}
+WILDCARD_VALUES = {}
 
 for own_rule in OWN_RULES:
     own_rule.set_input(receipt=partial(awaited_receipt, own_rule))

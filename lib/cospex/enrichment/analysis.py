@@ -13,26 +13,13 @@ from cospex.enrichment.draws import DRAWS, Sampler
 from cospex.enrichment.hypergeometric import EnrichmentTest
 from cospex.enrichment.outcome import Outcome
 from cospex.enrichment.reference import Reference
+from cospex.enrichment.tables import TERM_COLUMNS
 from cospex.errors import InputError
 from cospex.files import split_list
 from cospex.mining.results import Results
 from cospex.profiles.study import Nodes
-from cospex.readers.references.gene_sets import incidence
+from cospex.readers.references.gene_sets import Term, incidence
 
-COLUMNS = [
-    "family",
-    "term",
-    "name",
-    "overlap",
-    "p_value",
-    "q_value",
-    "tested_set",
-    "set_size",
-    "term_size",
-    "universe",
-    "members",
-    "plain_p_value",
-]
 # A family's tested sets by label, the core first, as places in the reference's universe.
 Family = dict[str, NDArray[np.intp]]
 
@@ -46,9 +33,9 @@ def analyse(
     layer = nodes.exons if reference.tested == "exons" else nodes.genes
     ids = layer["id"].to_numpy()[reference.universe]
     rows = [
-        (name, reference.terms[term].id, reference.terms[term].name, *row)
+        (name, term.id, term.name, *row, ",".join(term.factors))
         for name, family in zip(results.families["family"], families, strict=True)
-        for term, row in _enriched_terms(family, tests, ids)
+        for term, row in _enriched_terms(family, tests, ids, reference.terms)
     ]
     members = [members_of(family) for family in families]
     real, random = {}, {}
@@ -68,7 +55,7 @@ def analyse(
         (len(families), len(ids)),
     )
     outcome = Outcome(reference.terms, reference.match, draws, holds, real, random)
-    return pd.DataFrame(rows, columns=COLUMNS), outcome
+    return pd.DataFrame(rows, columns=TERM_COLUMNS), outcome
 
 
 def tests_by_draw(reference: Reference, settings: Config) -> dict[str, EnrichmentTest]:
@@ -83,7 +70,8 @@ def tests_by_draw(reference: Reference, settings: Config) -> dict[str, Enrichmen
 def sets_to_test(results: Results, nodes: Nodes, reference: Reference) -> list[Family]:
     """Each family's core and clusters, without repeats and without nodes outside the universe."""
     gene_row, exon_row = (
-        {name: row for row, name in enumerate(layer["id"])} for layer in (nodes.genes, nodes.exons)
+        {name: row for row, name in enumerate(layer["id"].tolist())}
+        for layer in (nodes.genes, nodes.exons)
     )
     place_of = {row: place for place, row in enumerate(reference.universe)}
     hosts = nodes.hosts
@@ -148,8 +136,8 @@ def _rows(cell: str, row_of: dict[str, int]) -> list[int]:
 
 
 def _enriched_terms(
-    family: Family, tests: dict[str, EnrichmentTest], ids: NDArray[np.str_]
-) -> Iterator[tuple[int, tuple]]:
+    family: Family, tests: dict[str, EnrichmentTest], ids: NDArray[np.str_], terms: list[Term]
+) -> Iterator[tuple[Term, tuple]]:
     """Each enriched term once: as found in the core, or else in its best cluster."""
     test = tests["matched"]
     by_set = test.enriched_together([places[np.newaxis] for places in family.values()])
@@ -169,4 +157,4 @@ def _enriched_terms(
     for _, _, term, row in sorted(found):
         if term not in seen:
             seen.add(term)
-            yield term, row
+            yield terms[term], row

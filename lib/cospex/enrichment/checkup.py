@@ -1,4 +1,4 @@
-"""Read a study's references as the workflow would, and collect what is wrong."""
+"""Read all of a study's references, and collect what is wrong."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ from cospex.config import Config
 from cospex.enrichment import loading
 from cospex.enrichment.coupling import match_factors
 from cospex.enrichment.gene_index import GeneIndex
+from cospex.enrichment.laid import LaidReferences
 from cospex.enrichment.plan import MOTIFS, Analysis, addresses, make_plan
 from cospex.errors import InputError
 from cospex.paths import DOWNLOADS
@@ -52,28 +53,34 @@ def check_references(config: Config, nodes: Nodes | None) -> ReferenceCheckup:
     unfetched = {f"{DOWNLOADS}/{name}": shown for name, shown in plan.downloads.items()}
     if not config["example"]:  # Its first run simulates the references.
         problems += [str(missing_file(path)) for path in absent if path not in unfetched]
-    problems += _problems(
-        list(plan.analyses.values()), gene_ids, references["taxon"], nodes, absent
-    )
+    problems += _read(
+        list(plan.analyses.values()), gene_ids, references["taxon"], nodes, absent, scan=False
+    )[1]
     waiting = [unfetched[path] for path in absent if path in unfetched]
     return ReferenceCheckup(list(dict.fromkeys(problems)), plan.skipped, waiting)
 
 
-def require_sound(analyses: Sequence[Analysis], nodes: Nodes) -> None:
-    """The same for the workflow, which has fetched every file: raise all problems at once."""
-    if problems := _problems(analyses, analyses[0].gene_ids, analyses[0].taxon, nodes, ()):
+def lay_references(analyses: Sequence[Analysis], nodes: Nodes) -> LaidReferences:
+    """Read each file once, for a whole study's `nodes`, and raise all problems at once."""
+    if not analyses:
+        return LaidReferences({})
+    laid, problems = _read(analyses, analyses[0].gene_ids, analyses[0].taxon, nodes, (), scan=True)
+    if problems:
         raise InputError("\n".join(dict.fromkeys(problems)))
+    return laid
 
 
-def _problems(
+def _read(
     analyses: Sequence[Analysis],
     gene_ids: str,
     taxon: int,
     nodes: Nodes | None,
     absent: Collection[str],
-) -> list[str]:
+    scan: bool,
+) -> tuple[LaidReferences, list[str]]:
+    """What could be laid, and the problems. Without the slow `scan`, motifs are only checked."""
     problems: list[str] = []
-    index = None
+    index, network, references = None, None, {}
     if gene_ids not in absent:
         with _noting(problems):
             table = read_gene_table(gene_ids, taxon) if gene_ids else []
@@ -85,24 +92,20 @@ def _problems(
         with _noting(problems):
             if not (nodes and index) or any(path in absent for path in analysis.inputs):
                 _parse(analysis, absent)
-            elif analysis.name != "interactions":
-                terms[analysis.name] = _fitting_terms(analysis, nodes, index)
-            else:
+            elif analysis.name == "interactions":
                 network = loading.load_network(analysis, index)
                 if terms.keys() >= set(with_factors):
                     bound = [term for name in with_factors for term in terms[name]]
                     min_rate = analysis.settings["min_match_rate"]
                     match_factors(network, analysis.files[""], bound, min_rate)
-    return problems
-
-
-def _fitting_terms(analysis: Analysis, nodes: Nodes, index: GeneIndex) -> list[Term]:
-    """All that a run does with a reference, but the slow scan for motifs."""
-    if analysis.name not in MOTIFS:
-        return loading.load_reference(analysis, nodes, index).terms
-    motifs = loading.load_motifs(analysis)
-    loading.check_motif_genome(analysis, nodes, glance=True)
-    return loading.with_symbols([motif.term for motif in motifs], index)
+            elif scan or analysis.name not in MOTIFS:
+                references[analysis.name] = loading.load_reference(analysis, nodes, index)
+                terms[analysis.name] = references[analysis.name].terms
+            else:
+                motifs = loading.load_motifs(analysis)
+                loading.check_motif_genome(analysis, nodes, glance=True)
+                terms[analysis.name] = loading.with_symbols([m.term for m in motifs], index)
+    return LaidReferences(references, network), problems
 
 
 def _parse(analysis: Analysis, absent: Collection[str]) -> None:

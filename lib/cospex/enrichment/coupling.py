@@ -15,31 +15,8 @@ from cospex.enrichment.folds import subsets
 from cospex.enrichment.links import Links, ProteinNetwork
 from cospex.enrichment.outcome import Match, Outcome, by_factor
 from cospex.enrichment.reference import match_ids
+from cospex.enrichment.tables import COLUMNS, LINK_COLUMNS
 from cospex.readers.references.gene_sets import Term, incidence
-
-COLUMNS = [
-    "family",
-    "term",
-    "name",
-    "overlap",
-    "p_value",
-    "q_value",
-    "transcription_factor",
-    "splicing_factor",
-    "mediator",
-    "mediator_partners",
-    "direct",
-    "mediators",
-]
-PAIR_COLUMNS = [
-    "subset",
-    "draw",
-    "pairs",
-    "linked_pairs",
-    "random_pairs",
-    "random_linked_pairs",
-    "fold",
-]
 
 
 @dataclass(frozen=True)
@@ -66,7 +43,6 @@ def match_factors(
 
 def analyse_coupling(
     network: ProteinNetwork,
-    source: str,
     transcription: Sequence[Outcome],
     splicing: Outcome,
     families: pd.DataFrame,
@@ -80,7 +56,7 @@ def analyse_coupling(
     """
     max_q = settings["max_q"]
     tf_terms = [term for outcome in transcription for term in outcome.terms]
-    match = match_factors(network, source, tf_terms + splicing.terms, settings["min_match_rate"])
+    match = match_factors(network, "", tf_terms + splicing.terms, 0)
     tfs, sfs = (
         sorted({factor for term in terms for factor in term.factors} & network.row.keys())
         for terms in (tf_terms, splicing.terms)
@@ -133,8 +109,8 @@ def analyse_coupling(
             own.family, own.pair, links.p_values.ravel()[own.pair], own.q_value, strict=True
         )
     ]
-    counts = pd.DataFrame(_counts(families, real, random, splicing.draws), columns=PAIR_COLUMNS)
-    return pd.DataFrame(paths, columns=COLUMNS), counts, outcome
+    counts = pd.DataFrame(_counts(families, real, random, splicing.draws), columns=COLUMNS["pairs"])
+    return pd.DataFrame(paths, columns=LINK_COLUMNS), counts, outcome
 
 
 def _like_factors(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 DRAWS = ("matched", "plain")
@@ -39,14 +40,23 @@ class Sampler:
     ) -> NDArray[np.intp]:
         """draws × members, without repeats in a row. `members` are distinct."""
         strata = self._strata[members]
-        starts, sizes = self._starts[strata], self._sizes[strata]
-        places = starts + rng.integers(sizes, size=(draws, len(members)))
-        pending = np.arange(draws)
-        while len(pending):
-            order = np.argsort(places[pending], axis=1, kind="stable")
-            ranked = np.take_along_axis(places[pending], order, axis=1)
-            rows, ranks = np.nonzero(ranked[:, 1:] == ranked[:, :-1])
-            repeats = order[rows, ranks + 1]
-            places[pending[rows], repeats] = starts[repeats] + rng.integers(sizes[repeats])
-            pending = pending[np.unique(rows)]
-        return self._nodes[places]
+        # Each member takes one of the nodes that the earlier ones of its stratum have left.
+        order = np.argsort(strata, kind="stable")
+        earlier = np.empty(len(members), np.intp)
+        earlier[order] = np.arange(len(members)) - np.searchsorted(strata[order], strata[order])
+        firsts, left = self._starts[strata] + earlier, self._sizes[strata] - earlier
+        return _partial_shuffles(
+            self._nodes.copy(), firsts, left, rng.random((draws, len(members)))
+        )
+
+
+@njit(cache=True, nogil=True)
+def _partial_shuffles(nodes: NDArray, firsts: NDArray, left: NDArray, uniform: NDArray) -> NDArray:
+    """Fisher and Yates's shuffle, which is as quick for a set that fills its strata."""
+    drawn = np.empty(uniform.shape, np.intp)
+    for draw in range(len(uniform)):
+        for member, first in enumerate(firsts):
+            other = first + int(uniform[draw, member] * left[member])
+            nodes[first], nodes[other] = nodes[other], nodes[first]
+            drawn[draw, member] = nodes[first]
+    return drawn

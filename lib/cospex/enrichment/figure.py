@@ -11,10 +11,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from cospex.files import atomic
+from cospex.kinds import FAMILIES, Kind
 
 # Okabe and Ito's colours, and a marker each for print in grey.
 _SUBSETS = {
-    "all": ("#0072B2", "o", "All families"),
+    "all": ("#0072B2", "o", "All"),
     "significant": ("#D55E00", "s", "Significant"),
     "follows_host": ("#009E73", "D", "Follow their hosts"),
 }
@@ -22,13 +23,13 @@ _AXES = {"min_datasets": "Minimum recurrence", "min_heaviness": "Minimum heavine
 _ROW_INCHES = 2.1
 
 
-def fold_figure(folds: pd.DataFrame, draw: str = "matched") -> Figure:
+def fold_figure(folds: pd.DataFrame, draw: str = "matched", kind: Kind = FAMILIES) -> Figure:
     """A row of panels for each reference of folds.tsv."""
     folds = folds[folds["draw"] == draw]
     references = folds["reference"].unique()
     if not len(references):
         figure = Figure(figsize=(6, 1))
-        figure.text(0.5, 0.5, "No families were tested against a reference.", ha="center")
+        figure.text(0.5, 0.5, f"No {kind.noun} was tested against a reference.", ha="center")
         return figure
     height = _ROW_INCHES * len(references) + 0.9
     figure = Figure(figsize=(12, height))
@@ -42,10 +43,15 @@ def fold_figure(folds: pd.DataFrame, draw: str = "matched") -> Figure:
         panels[0].set_title(reference, loc="left", fontweight="bold", y=1, parse_math=False)
         for pair, axis, fixed in zip((panels[:2], panels[2:]), _AXES, reversed(_AXES), strict=True):
             _draw_curves(pair[0], pair[1], rows[rows[fixed] == rows[fixed].min()], axis)
+            pair[0].set_ylabel(f"{'Programmes' if kind.layer else 'Families'} enriched")
     for panel, label in zip(grid[-1], np.repeat(list(_AXES.values()), 2), strict=True):
         panel.set_xlabel(label)
     figure.legend(handles=_legend(folds, draw), loc="upper center", ncols=5, frameon=False)
     return figure
+
+
+def mark_simulated(figure: Figure) -> None:
+    figure.text(0.005, 0.005, "Simulated data", va="bottom", fontsize=8, color="0.35")
 
 
 def save_figure(figure: Figure, path: str | Path) -> None:
@@ -69,7 +75,6 @@ def _draw_curves(shares: Axes, folds: Axes, rows: pd.DataFrame, axis: str) -> No
         folds.plot(x[bound], curve["fold"][bound], "^", color=colour, markerfacecolor="white")
         top = curve["fold_high"].fillna(curve["fold"])
         folds.vlines(x, curve["fold_low"], top, color=colour, linewidth=1, alpha=0.6)
-    shares.set_ylabel("Families enriched")
     shares.set_ylim(0, 1.08 * max(rows[["enriched_share", "random_share"]].max().max(), 0.01))
     shares.yaxis.set_major_locator(MaxNLocator(4))
     shares.yaxis.set_major_formatter(PercentFormatter(1))
@@ -100,6 +105,6 @@ def _legend(folds: pd.DataFrame, draw: str) -> list[Line2D]:
     ]
     handles.append(Line2D([], [], color="0.3", linestyle=":", label=f"Random ({draw} draw)"))
     if folds["fold_is_bound"].any():
-        label = "Bound: no random family enriched"
+        label = "Bound: no random set enriched"
         handles.append(Line2D([], [], color="0.3", ls="", marker="^", mfc="white", label=label))
     return handles

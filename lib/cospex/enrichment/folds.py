@@ -10,20 +10,9 @@ from scipy.sparse import csr_array
 from scipy.special import betaincinv
 
 from cospex.enrichment.outcome import Outcome
+from cospex.enrichment.tables import COLUMNS
 from cospex.mining.results import SIGNIFICANT, Results
 
-SUMMARY_COLUMNS = [
-    "reference",
-    "families",
-    "enriched",
-    "enriched_share",
-    "random_share",
-    "fold",
-    "fold_low",
-    "fold_high",
-    "fold_is_bound",
-]
-FOLD_COLUMNS = [*SUMMARY_COLUMNS, "subset", "draw", "min_datasets", "min_heaviness"]
 _TAIL = 0.025
 _HEAVINESS_STEP = 0.05
 
@@ -89,7 +78,9 @@ def fold_tables(
                 if chosen.any():
                     shares = _shares(real[chosen], random[chosen], outcome.members[chosen])
                     folds.append((reference, *shares, subset, draw, *thresholds))
-    return pd.DataFrame(summary, columns=SUMMARY_COLUMNS), pd.DataFrame(folds, columns=FOLD_COLUMNS)
+    return pd.DataFrame(summary, columns=COLUMNS["summary"]), pd.DataFrame(
+        folds, columns=COLUMNS["folds"]
+    )
 
 
 def _thresholds(

@@ -8,8 +8,7 @@ from scipy.sparse import csr_array
 
 from cospex.enrichment.folds import subsets
 from cospex.enrichment.outcome import Outcome, by_factor
-
-_COUNTS = ["families", "random_families"]
+from cospex.enrichment.tables import COLUMNS
 
 
 def frequent_terms(outcomes: Mapping[str, Outcome], families: pd.DataFrame) -> pd.DataFrame:
@@ -20,7 +19,7 @@ def frequent_terms(outcomes: Mapping[str, Outcome], families: pd.DataFrame) -> p
             outcome.real["matched"], outcome.random["matched"], outcome.draws, families
         )
     ]
-    return pd.DataFrame(rows, columns=["reference", "subset", "term", "name", *_COUNTS])
+    return pd.DataFrame(rows, columns=COLUMNS["terms"])
 
 
 def frequent_factors(outcomes: Mapping[str, Outcome], families: pd.DataFrame) -> pd.DataFrame:
@@ -33,7 +32,7 @@ def frequent_factors(outcomes: Mapping[str, Outcome], families: pd.DataFrame) ->
             (reference, subset, factors[factor], *counts)
             for subset, factor, *counts in _ranked(real, random, outcome.draws, families)
         ]
-    return pd.DataFrame(rows, columns=["reference", "subset", "factor", *_COUNTS])
+    return pd.DataFrame(rows, columns=COLUMNS["factors"])
 
 
 def _ranked(

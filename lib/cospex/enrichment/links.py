@@ -34,6 +34,11 @@ class ProteinNetwork:
         self.adjacency: csr_array = one_way + one_way.T
         self.degrees = np.diff(self.adjacency.indptr)
 
+    @property
+    def edges(self) -> list[tuple[str, str]]:
+        pairs = zip(*self.adjacency.nonzero(), strict=True)
+        return [(self.proteins[one], self.proteins[other]) for one, other in pairs if one < other]
+
     def interact(self, first: str, second: str) -> bool:
         return self.row[second] in self._partners(self.row[first])
 

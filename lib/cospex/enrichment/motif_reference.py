@@ -5,11 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.config import Config
-from cospex.enrichment.outcome import Match
-from cospex.enrichment.reference import Reference
+from cospex.enrichment.reference import Reference, expression_levels
 from cospex.enrichment.regions import event_windows, loci, promoters
 from cospex.enrichment.scanning import scan
-from cospex.enrichment.strata import narrow_strata
 from cospex.errors import InputError
 from cospex.profiles.study import Nodes
 from cospex.readers.references.genome import read_sequences
@@ -21,15 +19,16 @@ def in_promoters(motifs: list[Motif], genome: str, nodes: Nodes, settings: Confi
     sequences = _sequences(genome, regions)
     universe = sequences.index.to_numpy()
     membership = scan(list(sequences), motifs, settings["tf_motif_p"], both_strands=True)
-    level = nodes.genes["level"].to_numpy()[universe]
     return Reference(
         terms=[motif.term for motif in motifs],
         membership=membership,
         tested="genes",
         universe=universe,
-        strata=narrow_strata([_gc_content(sequences), level], membership),
+        covariates=np.c_[_gc_content(sequences), expression_levels(nodes.genes)[universe]],
+        classes=np.zeros(len(universe), np.intp),
         loci=loci(regions.loc[universe]),
-        match=_match(len(motifs), len(nodes.genes), len(universe)),
+        matched=nodes.genes.index.isin(universe),
+        ids=len(motifs),
     )
 
 
@@ -38,21 +37,17 @@ def around_exons(motifs: list[Motif], genome: str, nodes: Nodes, settings: Confi
     sequences = _sequences(genome, regions)
     universe = sequences.index.to_numpy()
     membership = scan(list(sequences), motifs, settings["splicing_motif_p"], both_strands=False)
-    covariates = np.array([_gc_content(sequences), np.log(sequences.str.len().to_numpy())])
-    # Splice sites are motifs themselves, so an event is compared with those of its own type.
-    strata = np.zeros(len(universe), np.intp)
-    for rows in nodes.exons.loc[universe].groupby("type").indices.values():
-        strata[rows] = (
-            narrow_strata(list(covariates[:, rows]), membership[rows]) * len(universe) + rows[0]
-        )
     return Reference(
         terms=[motif.term for motif in motifs],
         membership=membership,
         tested="exons",
         universe=universe,
-        strata=np.unique(strata, return_inverse=True)[1],
+        covariates=np.c_[_gc_content(sequences), np.log(sequences.str.len().to_numpy())],
+        # Splice sites are motifs themselves, so an event is compared with those of its own type.
+        classes=pd.factorize(nodes.exons["type"].loc[universe])[0],
         loci=loci(nodes.exons.loc[universe]),
-        match=_match(len(motifs), len(nodes.exons), len(universe)),
+        matched=nodes.exons.index.isin(universe),
+        ids=len(motifs),
     )
 
 
@@ -72,7 +67,3 @@ def _sequences(genome: str, regions: pd.DataFrame) -> pd.Series:
 def _gc_content(sequences: pd.Series) -> NDArray[np.float64]:
     strong = [bases.count("G") + bases.count("C") for bases in sequences]
     return np.array(strong) / [len(bases) - bases.count("N") for bases in sequences]
-
-
-def _match(motifs: int, nodes: int, with_sequence: int) -> Match:
-    return Match(0, motifs, nodes, with_sequence, with_sequence / nodes, with_sequence)

@@ -1,14 +1,9 @@
 """Which terms one reference found in which real and random families."""
 
-import json
-from dataclasses import asdict, astuple, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
-import numpy as np
 from scipy.sparse import csr_array
 
-from cospex.enrichment.draws import DRAWS
-from cospex.files import atomic
 from cospex.readers.references.gene_sets import Term, incidence
 
 
@@ -35,38 +30,6 @@ class Outcome:
     members: csr_array
     real: dict[str, csr_array]
     random: dict[str, csr_array]
-
-
-def save_outcome(outcome: Outcome, path: str | Path) -> None:
-    matrices = {"members": outcome.members}
-    for draw in DRAWS:
-        matrices |= {f"real/{draw}": outcome.real[draw], f"random/{draw}": outcome.random[draw]}
-    about = {
-        "terms": [astuple(term) for term in outcome.terms],
-        "match": asdict(outcome.match),
-        "draws": outcome.draws,
-        "shapes": {name: list(map(int, matrix.shape)) for name, matrix in matrices.items()},
-    }
-    places = {name: np.array(matrix.nonzero()) for name, matrix in matrices.items()}
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, about=json.dumps(about).encode(), **places)
-
-
-def load_outcome(path: str | Path) -> Outcome:
-    with np.load(path) as stored:
-        about = json.loads(stored["about"].item())
-        matrices = {
-            name: incidence(stored[name][0], stored[name][1], tuple(shape))
-            for name, shape in about["shapes"].items()
-        }
-    return Outcome(
-        [Term(key, name, tuple(factors)) for key, name, factors in about["terms"]],
-        Match(**about["match"]),
-        about["draws"],
-        matrices["members"],
-        {draw: matrices[f"real/{draw}"] for draw in DRAWS},
-        {draw: matrices[f"random/{draw}"] for draw in DRAWS},
-    )
 
 
 def by_factor(found: csr_array, terms: list[Term], factors: list[str]) -> csr_array:

@@ -17,14 +17,14 @@ SUMMARY_TABLES = ("summary", "folds", "terms", "factors", "matches", "skipped")
 TRANSCRIPTION = ("tf_targets", "tf_motifs")
 MOTIFS = ("tf_motifs", "splicing_motifs")
 _BUILT_IN = ("go", "corum", *TRANSCRIPTION, "splicing_motifs", "interactions")
-# Besides those of the test itself.
+# Those that reading a reference needs, besides `min_match_rate`.
 _SETTINGS = {
     "go": ("max_go_genes",),
     "tf_targets": ("promoter_length", "min_peak_excess"),
     "tf_motifs": ("promoter_length", "tf_motif_p", "min_splice_sites", "attract_sources"),
     "splicing_motifs": ("intron_flank", "splicing_motif_p", "min_splice_sites", "attract_sources"),
 }
-_TEST_SETTINGS = ("max_q", "min_overlap", "random_families", "min_match_rate")
+TEST_SETTINGS = ("max_q", "min_overlap", "random_families")
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,11 @@ class Plan:
     def inputs(self) -> list[str]:
         return sorted({path for analysis in self.analyses.values() for path in analysis.inputs})
 
+    @property
+    def tables(self) -> list[str]:
+        """The names of those that each kind's `enrichment/` holds."""
+        return [*SUMMARY_TABLES, *self.analyses, *["pairs"] * ("interactions" in self.analyses)]
+
 
 def addresses(references: Config) -> dict[str, str]:
     """Every address among the references, by the name of its download."""
@@ -85,7 +90,7 @@ def make_plan(references: Config, settings: Config, has_exons: bool, annotation:
             files,
             gene_ids,
             references["taxon"],
-            {key: settings[key] for key in (*_TEST_SETTINGS, *_SETTINGS.get(name, ()))},
+            {key: settings[key] for key in ("min_match_rate", *_SETTINGS.get(name, ()))},
         )
     needed = {gene_ids, *(path for analysis in analyses.values() for path in analysis.inputs)}
     downloads = {

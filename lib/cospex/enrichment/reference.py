@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,8 @@ from cospex.enrichment.outcome import Match
 from cospex.enrichment.regions import overlaps
 from cospex.enrichment.strata import narrow_strata
 from cospex.errors import InputError
+from cospex.kinds import SPLICING, Kind
+from cospex.profiles.study import Nodes
 from cospex.readers.references.factor_names import factors_of
 from cospex.readers.references.gene_sets import GeneSets, Term, incidence
 
@@ -22,34 +25,81 @@ Tested = Literal["genes", "genes_and_hosts", "exons"]
 
 @dataclass(frozen=True)
 class Reference:
-    """`universe` lists rows of the genes or exons; the other arrays follow its order.
+    """`universe` lists rows of the genes or exons. `membership`, `covariates`, `classes` and
+    `loci` have a row for each of those, and `matched` for every gene or exon.
 
-    `membership` is universe × terms. Members of one locus count once in a tested set.
+    A node is compared with those of its class and of like covariates. Members of one locus count
+    once in a tested set. The files hold `ids` entries, which meet the nodes `by_name` or by place.
     """
 
     terms: list[Term]
     membership: csr_array
     tested: Tested
     universe: NDArray[np.intp]
-    strata: NDArray[np.intp]
+    covariates: NDArray[np.float64]
+    classes: NDArray[np.intp]
     loci: NDArray[np.intp]
-    match: Match
+    matched: NDArray[np.bool_]
+    ids: int
+    by_name: bool = False
+
+    @cached_property
+    def strata(self) -> NDArray[np.intp]:
+        strata = np.zeros(len(self.universe), np.intp)
+        for number in np.unique(self.classes):
+            rows = np.flatnonzero(self.classes == number)
+            within = narrow_strata(list(self.covariates[rows].T), self.membership[rows])
+            strata[rows] = within * len(strata) + rows[0]
+        return np.unique(strata, return_inverse=True)[1]
+
+    @property
+    def match(self) -> Match:
+        nodes, matched = len(self.matched), int(self.matched.sum())
+        rate = _rate(matched, min(self.ids, nodes) if self.by_name else nodes)
+        return Match(len(self.terms), self.ids, nodes, matched, rate, len(self.universe))
 
     def without_empty_terms(self) -> "Reference":
         kept = np.flatnonzero(self.membership.sum(axis=0))
+        terms = [self.terms[place] for place in kept]
+        return replace(self, terms=terms, membership=self.membership[:, kept])
+
+    def part(self, nodes: Nodes, kind: Kind) -> "Reference":
+        """From a whole study's `nodes` to those among which a kind is sought."""
+        if self.tested == "exons":
+            return self
+        numbers = nodes.genes_of(kind)
+        kept = np.flatnonzero(numbers[self.universe] >= 0)
+        covariates, tested = self.covariates[kept], self.tested
+        if kind == SPLICING:
+            # A gene of many events is the likelier to host a member, whatever it does.
+            events = np.bincount(nodes.hosts)[self.universe[kept]]
+            covariates, tested = np.column_stack([covariates, np.log(events)]), "genes_and_hosts"
         return replace(
             self,
-            terms=[self.terms[place] for place in kept],
-            membership=self.membership[:, kept],
-            match=replace(self.match, terms=len(kept)),
-        )
+            membership=self.membership[kept],
+            tested=tested,
+            universe=numbers[self.universe[kept]].astype(np.intp),
+            covariates=covariates,
+            classes=self.classes[kept],
+            loci=self.loci[kept],
+            matched=self.matched[numbers >= 0],
+        ).without_empty_terms()
+
+
+def expression_levels(genes: pd.DataFrame) -> NDArray[np.float64]:
+    """As a column of covariates. A host that was not measured counts as the least expressed."""
+    return genes[["level"]].fillna(genes["level"].min()).fillna(0).to_numpy(float)
+
+
+def _rate(matched: int, among: int) -> float:
+    return min(matched / max(among, 1), 1)
 
 
 def match_ids(
     source: str, theirs: Sequence[str], ours: Sequence[str], matched: int, min_rate: float
 ) -> Match:
     """The rate is a share of the smaller side, so that a short list can match in full."""
-    rate = min(matched / max(min(len(theirs), len(ours)), 1), 1)
+    rate = _rate(matched, min(len(theirs), len(ours)))
     if rate < min_rate:
         raise InputError(
             f"{source} matches only {matched} of the study's {len(ours)} names. It has "
@@ -78,12 +128,20 @@ def from_gene_sets(
         for name, symbol in zip(genes["id"], genes["symbol"], strict=True)
     ]
     theirs = [spellings[-1] for spellings in sets.genes]
-    matched = int(np.count_nonzero(translation.sum(axis=1)))
-    match = match_ids(source, theirs, ours, matched, min_match_rate)
-    universe = np.arange(len(genes))
-    membership = translation @ sets.membership
-    strata = narrow_strata([genes["level"].to_numpy()], membership)
-    return Reference(sets.terms, membership, tested, universe, strata, universe, match)
+    matched = translation.sum(axis=1) > 0
+    match_ids(source, theirs, ours, int(matched.sum()), min_match_rate)
+    return Reference(
+        terms=sets.terms,
+        membership=translation @ sets.membership,
+        tested=tested,
+        universe=np.arange(len(genes)),
+        covariates=expression_levels(genes),
+        classes=np.zeros(len(genes), np.intp),
+        loci=np.arange(len(genes)),
+        matched=matched,
+        ids=len(theirs),
+        by_name=True,
+    )
 
 
 def from_peaks(
@@ -98,9 +156,15 @@ def from_peaks(
         blocks.append(incidence(rows, labels.codes.to_numpy()[peak_rows], shape))
         terms += [Term(label, label, factors_of(label)) for label in labels.categories]
     membership = hstack(blocks, format="csr")
-    bound = int(np.count_nonzero(membership.sum(axis=1)))
-    n_peaks = sum(map(len, files))
-    match = Match(0, n_peaks, len(genes), bound, bound / len(genes), len(promoters))
     universe = promoters.index.to_numpy()
-    strata = narrow_strata([genes["level"].to_numpy()[universe]], membership)
-    return Reference(terms, membership, "genes", universe, strata, universe, match)
+    return Reference(
+        terms=terms,
+        membership=membership,
+        tested="genes",
+        universe=universe,
+        covariates=expression_levels(genes)[universe],
+        classes=np.zeros(len(universe), np.intp),
+        loci=universe,
+        matched=np.isin(np.arange(len(genes)), universe[membership.sum(axis=1) > 0]),
+        ids=sum(map(len, files)),
+    )

@@ -1,40 +1,34 @@
-"""Run an analysis on the reference that it names."""
+"""The workflow's enrichment job, from files to files."""
 
-import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-import pandas as pd
-
-from cospex.enrichment.analysis import analyse
-from cospex.enrichment.coupling import analyse_coupling
-from cospex.enrichment.loading import gene_index, load_network, load_reference
-from cospex.enrichment.outcome import Outcome
-from cospex.enrichment.plan import TRANSCRIPTION, Analysis
-from cospex.mining.results import Results
-from cospex.profiles.study import Nodes
-
-logger = logging.getLogger(__name__)
+from cospex.config import Config
+from cospex.enrichment.figure import fold_figure, mark_simulated, save_figure
+from cospex.enrichment.laid import LaidReferences, load_laid
+from cospex.enrichment.pipeline import enrich
+from cospex.files import write_result
+from cospex.kinds import KINDS
+from cospex.mining.results import read_results
+from cospex.paths import ResultPaths
+from cospex.profiles.study import load_nodes
 
 
-def enrich(
-    analysis: Analysis, nodes: Nodes, results: Results, seed: int
-) -> tuple[pd.DataFrame, Outcome]:
-    """Any analysis but that of interactions: its table of enriched terms, and its outcome."""
-    reference = load_reference(analysis, nodes)
-    logger.info("%s: %s", analysis.name, reference.match)
-    return analyse(reference, nodes, results, analysis.settings, seed)
-
-
-def couple(
-    analysis: Analysis, nodes: Nodes, results: Results, outcomes: Mapping[str, Outcome], seed: int
-) -> tuple[pd.DataFrame, pd.DataFrame, Outcome]:
-    """The analysis of interactions, from the outcomes of the factors' references."""
-    return analyse_coupling(
-        load_network(analysis, gene_index(analysis, nodes)),
-        analysis.files[""],
-        [outcomes[name] for name in TRANSCRIPTION if name in outcomes],
-        outcomes["splicing_motifs"],
-        results.families,
-        analysis.settings,
-        seed,
-    )
+def write_enrichment(
+    paths: ResultPaths,
+    laid_file: str,
+    tables: Sequence[str],
+    skipped: Mapping[str, str],
+    config: Config,
+) -> None:
+    """Write the `tables` and the figure of every kind. Without references `laid_file` is ""."""
+    laid = load_laid(laid_file) if laid_file else LaidReferences({})
+    nodes = load_nodes(paths.study, None)
+    for kind in KINDS.values():
+        found = enrich(laid, skipped, nodes, kind, read_results(paths.home(kind)), config)
+        for name in tables:
+            write_result(found.table(name), paths.table(f"enrichment/{name}", kind))
+        figure = fold_figure(found.folds, kind=kind)
+        if config["example"]:
+            mark_simulated(figure)
+        for path in paths.fold_figures(kind):
+            save_figure(figure, path)
