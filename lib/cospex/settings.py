@@ -8,7 +8,16 @@ from cospex.config import Config, complete, load_config
 from cospex.files import atomic
 from cospex.paths import DEFAULT_PATHS, ResultPaths
 
-_RECORDED = ("datasets", "annotation", "exons", "seed", "profiles", "network", "mining")
+_RECORDED = (
+    "datasets",
+    "annotation",
+    "exons",
+    "seed",
+    "profiles",
+    "network",
+    "mining",
+    "programmes",
+)
 
 
 def settings_to_record(config: Config, gene_ids: str) -> Config:

@@ -6,10 +6,11 @@ import pandas as pd
 from cospex.analysis.cores import Core, Members
 from cospex.analysis.replication import replicate
 from cospex.config import complete
+from cospex.kinds import FAMILIES
 from cospex.simulate.modules import exon_signs
 
 
-def score_sets(study, sets, draws):
+def score_sets(study, sets, draws, kind=FAMILIES, rounds=1):
     """`sets` are pairs of genes and exons, as node numbers. Exons have the planted signs."""
 
     def members(nodes, signs):
@@ -27,8 +28,10 @@ def score_sets(study, sets, draws):
         for number, (genes, exons) in enumerate(sets, 1)
     ]
     names = [core.family for core in cores]
-    families = pd.DataFrame({"family": names, "q_value": np.nan, "follows_host": False})
-    return replicate(study, cores, families, complete({"datasets": ""}), draws)
+    families = pd.DataFrame(
+        {"family": names, "q_value": np.nan, "follows_host": False, "round": rounds}
+    )
+    return replicate(study.part(kind), kind, cores, families, complete({"datasets": ""}), draws)
 
 
 def random_sets(nodes, count, rng, among=None):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.errors import InputError
+from cospex.networks.build import layer_names
 from cospex.profiles.catalogue import make_catalogue
 from cospex.profiles.index import build_index
 from cospex.profiles.inputs import require_inputs
@@ -33,8 +34,8 @@ def read_new(config: Config, sheets: Mapping[str, str], mined: Study) -> Study:
     `sheets` has `datasets`, and may have `samples` and `exons`, to stand for the config's. Paths
     start at the working directory.
     """
-    layers = "exons" if mined.nodes.exons_only else "both" if len(mined.nodes.exons) else "genes"
-    network = config["network"] | {"layers": layers}
+    layers = layer_names(mined.nodes)
+    network = config["network"] | {"layers": "both" if len(layers) == 2 else layers[0]}
     kept = {key: value for key, value in config.items() if key != "samples"}
     inputs = require_inputs(kept | dict(sheets) | {"example": False, "network": network})
     settings, catalogue = config["profiles"], None
@@ -48,18 +49,20 @@ def read_new(config: Config, sheets: Mapping[str, str], mined: Study) -> Study:
         for entry in inputs.entries
     ]
     new = build_index(profiles, 1, False, catalogue, settings["events"], keep_twins=True).study
-    return _on_nodes(new, mined, synonyms, sheets["datasets"])
+    return on_nodes(new, mined, sheets["datasets"], synonyms)
 
 
-def _on_nodes(new: Study, mined: Study, synonyms: Synonyms, sheet: str) -> Study:
-    """`new` with the node numbers of `mined`, and without the nodes that `mined` lacks."""
+def on_nodes(new: Study, mined: Study, sheet: str, synonyms: Synonyms | None = None) -> Study:
+    """`new` with the node numbers of `mined`, without the nodes that `mined` lacks and the
+    samples that it holds. Messages call it `sheet`."""
     known, names = mined.nodes.genes, new.nodes.genes["id"].tolist()
     genes = match_ids(names, known["id"].tolist(), known["symbol"].tolist())
-    by_synonym = synonyms.match(names, known)
-    genes = np.where((genes < 0) & ~np.isin(by_synonym, genes), by_synonym, genes)
+    if synonyms is not None:
+        by_synonym = synonyms.match(names, known)
+        genes = np.where((genes < 0) & ~np.isin(by_synonym, genes), by_synonym, genes)
     _require_shared(genes, new.nodes.genes, known, "gene", sheet)
     exons = _match_exons(new.nodes, genes, mined.nodes)
-    if len(exons):
+    if len(exons) and len(mined.nodes.exons):
         _require_shared(exons, new.nodes.exons, mined.nodes.exons, "exon", sheet)
     datasets = [dataset.renumbered(genes, exons) for dataset in new.datasets]
     return Study(mined.nodes, tuple(_without_mined(datasets, mined, sheet)))

@@ -1,8 +1,8 @@
-"""Do known families hold, in direction and in coupling, in datasets that were not mined?"""
+"""Do known families and programmes hold, with their directions, in datasets that were not mined?"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,17 @@ from tqdm import tqdm
 from cospex.analysis.cores import Core, Members
 from cospex.analysis.sample_scores import sample_scores
 from cospex.enrichment.draws import Sampler, stratify
+from cospex.kinds import Kind
+from cospex.mining import tuning
 from cospex.mining.definition import Blocks, active_datasets, blocks_of
 from cospex.mining.model import Layers, Module, Search, first_seen
 from cospex.mining.pipeline import study_layers
+from cospex.mining.programmes import without
 from cospex.mining.ranking import judged_pairs, rank
 from cospex.mining.results import SIGNIFICANT, classify
-from cospex.mining.standing import weigh
-from cospex.networks.build import build_stack
+from cospex.mining.standing import coherence_z, weigh
+from cospex.networks.build import build_stack, layer_names
+from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Oriented, Stack
 from cospex.profiles.presence import row_means
 from cospex.profiles.study import Dataset, Study
@@ -28,7 +32,9 @@ from cospex.profiles.study import Dataset, Study
 LEAST_MEMBERS = 3
 # Besag and Clifford's sequential test: drawing stops at this many sets as coherent as the real one.
 _ENOUGH = 20
-_BATCH = 100
+_FIRST_BATCH, _LARGEST_BATCH = 100, 1600
+# A mean edge weight of chance needs no more members than this.
+_WEIGHED = 50
 # The numbers of shared pairs at which the coupling is tested.
 _CUTS = np.array([3, 4, 6, 9, 14, 22, 36, 60, 100])
 _MEASURES = ("present", "heaviness", "random_heaviness", "p_value")
@@ -52,44 +58,79 @@ class Replication:
     sample_scores: dict[str, pd.DataFrame]
 
 
-def replicate(
-    new: Study, cores: Sequence[Core], families: pd.DataFrame, config: Mapping[str, Any], draws: int
-) -> Replication:
-    """`new` has the new datasets on the mined study's nodes, and `families` is families.tsv.
+def testable_layers(new: Study) -> list[str]:
+    """Those of a kind's part of the study that some new dataset measures."""
+    return [
+        layer
+        for layer in layer_names(new.nodes)
+        if any(len(getattr(dataset, layer)) for dataset in new.datasets)
+    ]
 
-    If none of them has exons, only the genes are tested.
-    """
-    layers = ["genes", "exons"] if any(len(d.exons) for d in new.datasets) else ["genes"]
-    tables = []
-    for dataset in tqdm(new.datasets, "Datasets", disable=None, leave=False):
-        trial = _Trial(Study(new.nodes, (dataset,)), layers, config, draws)
-        tables.append(pd.DataFrame(map(trial.row, cores), columns=_COLUMNS))
+
+def replicate(
+    new: Study,
+    kind: Kind,
+    cores: Sequence[Core],
+    families: pd.DataFrame,
+    config: Mapping[str, Any],
+    draws: int,
+) -> Replication:
+    """`new` has the new datasets on the kind's part of the mined nodes, and `families` is the
+    kind's families.tsv."""
+    layers, tables = testable_layers(new), []
+    later = (families["round"] == 2).tolist()
+    broad = []
+    if any(later):
+        first = (core for core, is_later in zip(cores, later, strict=True) if not is_later)
+        least = config["programmes"]["broad_size"]
+        broad = [core for core in first if len(core.layers[kind.layer].nodes) >= least]
+    for dataset in tqdm(new.datasets, f"Scoring {kind.name}", disable=None, leave=False):
+        trial = _Trial(Study(new.nodes, (dataset,)), kind, layers, broad, config, draws)
+        tables.append(pd.DataFrame(map(trial.row, cores, later), columns=_COLUMNS))
     activity = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
     # Every claim must hold in the same dataset, so the largest p-value is the family's.
-    claims = ["gene_p_value"] + ["exon_p_value", "coupling_p_value"] * ("exons" in layers)
-    activity["p_value"] = activity[claims].max(axis=1, skipna=False)
+    claims = [layer.removesuffix("s") for layer in layers] + ["coupling"] * (len(layers) == 2)
+    activity["p_value"] = activity[[f"{c}_p_value" for c in claims]].max(axis=1, skipna=False)
     scores = {layer: sample_scores(new, cores, layer) for layer in layers}
     return Replication(_verdicts(activity, families, new.names), activity, scores)
 
 
 class _Trial:
-    """The tests in a study of one dataset."""
+    """The tests in a study of one dataset.
+
+    A programme of the second round is tested without the `broad` ones, as it was found. Or it
+    could pass on what its members share with those.
+    """
 
     def __init__(
-        self, alone: Study, names: list[str], config: Mapping[str, Any], draws: int
+        self,
+        alone: Study,
+        kind: Kind,
+        names: list[str],
+        broad: Sequence[Core],
+        config: Mapping[str, Any],
+        draws: int,
     ) -> None:
-        (self.dataset,), self.names, self.config, self.draws = alone.datasets, names, config, draws
+        (self.dataset,), self.kind, self.names = alone.datasets, kind, names
+        self.config, self.draws = config, draws
         stacks = [build_stack(alone, name, config["network"], starts=False) for name in names]
-        self.layers = study_layers(alone, stacks)
+        self.layers = self.rest = study_layers(alone, stacks)
         self.samplers = [Sampler(stratify(_covariates(self.dataset, name))) for name in names]
+        modules = (_one_a_host(core.layers[kind.layer], stacks[0]) for core in broad)
+        if active := [(m, np.arange(1)) for m in modules if _is_coherent(stacks[0], m)]:
+            self.rest = without(self.layers, active)
 
-    def row(self, core: Core) -> dict[str, Any]:
-        parts = list(zip(self.names, self.layers.stacks, strict=True))
+    def row(self, core: Core, second_round: bool) -> dict[str, Any]:
+        layers = self.rest if second_round else self.layers
+        parts = list(zip(self.names, cast(Sequence[FactorStack], layers.stacks), strict=True))
         module = tuple(_one_a_host(core.layers[name], stack) for name, stack in parts)
-        blocks = blocks_of(self.layers, module, np.arange(1))
-        search = Search.from_settings(self.config["mining"])
-        row = {"family": core.family, "dataset": self.dataset.name}
-        measured: dict[str, Any] = {"active": len(active_datasets(self.layers, blocks, search)) > 0}
+        blocks = blocks_of(layers, module, np.arange(1))
+        row: dict[str, Any] = {"family": core.family, "dataset": self.dataset.name}
+        if self.kind.layer:
+            row["active"] = _is_coherent(layers.stacks[0], module[0])
+        else:
+            search = Search.from_settings(self.config["mining"])
+            row["active"] = len(active_datasets(layers, blocks, search)) > 0
         tested = tuple(
             m[stack.rows[0, m.nodes] >= 0] for m, (_, stack) in zip(module, parts, strict=True)
         )
@@ -101,11 +142,17 @@ class _Trial:
                 rng = np.random.default_rng([self.config["seed"], *stream])
                 found += _against_random(stack, members, sampler, self.draws, rng)
             columns = (f"{name.removesuffix('s')}_{measure}" for measure in _MEASURES)
-            measured |= dict(zip(columns, found, strict=False))
-        if self.layers.coupled and min(map(len, tested)) >= LEAST_MEMBERS:
-            measured["direction"] = _direction(blocks)
-            measured["coupling_p_value"] = coupling_p_value(self.layers, tested)
-        return row | measured
+            row |= dict(zip(columns, found, strict=False))
+        if min(map(len, tested)) >= LEAST_MEMBERS:
+            if "exons" in self.names:
+                row["direction"] = _direction(blocks)
+            if layers.coupled:
+                row["coupling_p_value"] = coupling_p_value(layers, tested)
+        return row
+
+
+def _is_coherent(stack: Stack, members: Oriented) -> bool:
+    return bool(coherence_z(stack, members)[1][0] > tuning.GUIDING_Z[1])
 
 
 def coupling_p_value(layers: Layers, module: Module) -> float:
@@ -123,7 +170,7 @@ def coupling_p_value(layers: Layers, module: Module) -> float:
 
 def _direction(blocks: Blocks) -> float:
     """The share of the exons' weight that goes with their signs, less the share against them."""
-    return float(blocks.weights[1].sum() / (np.abs(blocks.weights[1]).sum() or np.inf))
+    return float(blocks.weights[-1].sum() / (np.abs(blocks.weights[-1]).sum() or np.inf))
 
 
 def _covariates(dataset: Dataset, layer: str) -> list[NDArray[np.float64]]:
@@ -142,19 +189,22 @@ def _one_a_host(members: Members, stack: Stack) -> Oriented:
 
 
 def _against_random(
-    stack: Stack, members: Oriented, sampler: Sampler, draws: int, rng: np.random.Generator
+    stack: FactorStack, members: Oriented, sampler: Sampler, draws: int, rng: np.random.Generator
 ) -> tuple[float, float]:
     """The mean heaviness of random sets, and the p-value of the members' signed coherence."""
-    real, rows = stack.coherence(members)[0][0], stack.rows[0, members.nodes].astype(np.intp)
+    rows = stack.rows[0, members.nodes].astype(np.intp)
+    real = stack.coherences(0, rows[np.newaxis], members.signs)[0]
+    some = stack.nodes[0, sampler.replace(rng.permutation(rows)[:_WEIGHED], _ENOUGH, rng)]
+    heaviness = float(np.mean([stack.heaviness(nodes) for nodes in some.astype(int)]))
     as_coherent: list[int] = []
-    for first in range(0, draws, _BATCH):
-        sets = stack.nodes[0, sampler.replace(rows, min(_BATCH, draws - first), rng)].astype(int)
-        if not first:
-            heaviness = float(np.mean([stack.heaviness(nodes) for nodes in sets[:_ENOUGH]]))
-        random = np.array([stack.coherence(Oriented(nodes, members.signs))[0][0] for nodes in sets])
-        as_coherent += (first + np.flatnonzero(random >= real)).tolist()
+    drawn = 0
+    while drawn < draws:
+        batch = min(max(drawn, _FIRST_BATCH), _LARGEST_BATCH, draws - drawn)
+        random = stack.coherences(0, sampler.replace(rows, batch, rng), members.signs)
+        as_coherent += (drawn + np.flatnonzero(random >= real)).tolist()
         if len(as_coherent) >= _ENOUGH:
             return heaviness, _ENOUGH / (as_coherent[_ENOUGH - 1] + 1)
+        drawn += batch
     return heaviness, (len(as_coherent) + 1) / (draws + 1)
 
 

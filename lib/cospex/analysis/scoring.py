@@ -1,19 +1,42 @@
-"""`cospex score`, from a study folder and a sheet to tables."""
+"""`cospex score`, from new datasets to verdicts and tables."""
 
 from collections.abc import Mapping
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 
 from cospex.analysis.cores import find_cores
 from cospex.analysis.new_datasets import read_new
-from cospex.analysis.replication import Replication, replicate
+from cospex.analysis.replication import Replication, replicate, testable_layers
+from cospex.config import Config
 from cospex.errors import InputError
 from cospex.files import write_result
 from cospex.finished import find_results, require_whole
+from cospex.kinds import KINDS, Kind
 from cospex.manifest import Manifest
-from cospex.mining.results import COLUMNS, read_results
-from cospex.profiles.study import load_study
+from cospex.mining.results import COLUMNS, Results, read_results
+from cospex.paths import ResultPaths
+from cospex.profiles.study import Study, load_study
 from cospex.settings import settings_used
+
+DRAWS = 9999
+
+
+def score_datasets(
+    new: Study, results: Mapping[Kind, Results], config: Config, draws: int = DRAWS
+) -> dict[Kind, Replication]:
+    """`new` is on the whole mined study's nodes, as `on_nodes` lays it.
+
+    A kind with no findings, or none of whose layers was measured, is left out.
+    """
+    found = {}
+    for kind, tables in results.items():
+        if len(tables.families) and testable_layers(part := new.part(kind)):
+            # Their active datasets are none of the new ones.
+            unmined = tables.families.assign(datasets="")
+            cores = find_cores(part, replace(tables, families=unmined))
+            found[kind] = replicate(part, kind, cores, tables.families, config, draws)
+    return found
 
 
 def score_study(
@@ -22,39 +45,48 @@ def score_study(
     draws: int,
     seed: int | None = None,
     results: str | Path | None = None,
-) -> Replication:
+) -> dict[Kind, Replication]:
     """`sheets` has `datasets`, and perhaps `samples` and `exons`. Their paths start at `folder`."""
     paths = find_results(folder, results)
     needed = [paths.table("families"), paths.table("members"), paths.study]
-    others = [
-        name for name in (*map(paths.table, COLUMNS), paths.settings) if (folder / name).exists()
-    ]
+    tables = [paths.table(name, kind) for kind in KINDS.values() for name in COLUMNS]
+    others = [name for name in (*tables, paths.settings) if (folder / name).exists()]
     require_whole(folder, paths, [*needed, *others], "families")
     config = settings_used(folder, paths)
     if seed is not None:
         config["seed"] = seed
-    mined, tables = load_study(folder / paths.study), read_results(folder / paths.folder)
-    cores = find_cores(mined, tables)
-    if not cores:
+    mined = {
+        kind: read_results(folder / paths.home(kind))
+        for kind in KINDS.values()
+        if paths.table("families", kind) in (*needed, *others)
+    }
+    if not any(len(found.families) for found in mined.values()):
         raise InputError(
-            f"{folder / paths.table('families')} has no family to score. "
+            f"{folder / paths.folder} has no family or programme to score. "
             "The study's report says what to try."
         )
+    study = load_study(folder / paths.study, None)
     given = {key: str(path.absolute()) for key, path in sheets.items()}
     with chdir(folder):
-        new = read_new(config, given, mined)
-    return replicate(new, cores, tables.families, config, draws)
+        new = read_new(config, given, study)
+    if not (found := score_datasets(new, mined, config, draws)):
+        raise InputError(
+            f"{sheets['datasets']} measures no layer in which the study found anything. "
+            "Give its datasets both `expression` and `inclusion`."
+        )
+    return found
 
 
-def write_replication(found: Replication, out: Path) -> list[str]:
+def write_replication(found: Mapping[Kind, Replication], out: Path) -> list[str]:
     """Replace an earlier score, and say which of its files were kept."""
-    tables = {
-        out / "replication.tsv": found.families,
-        out / "replication.datasets.tsv": found.activity,
-    } | {out / f"replication.samples.{layer}.tsv": t for layer, t in found.sample_scores.items()}
-    manifest = Manifest(out, name=".manifest.score")
+    paths, tables = ResultPaths(out), {}
+    for kind, own in found.items():
+        parts = {"": own.families, ".datasets": own.activity}
+        parts |= {f".samples.{layer}": table for layer, table in own.sample_scores.items()}
+        tables |= {paths.table(f"replication{part}", kind): table for part, table in parts.items()}
+    manifest = Manifest(paths.folder, name=".manifest.score")
     try:
-        notices = manifest.clear([*tables, out / "replication.samples.exons.tsv"])
+        notices = manifest.clear(sorted({*map(Path, tables), *manifest.files()}))
         for path, table in tables.items():
             write_result(table, path)
         manifest.record(tables)

@@ -1,5 +1,6 @@
-"""`cospex score`: do a study's families replicate in datasets that were not mined?"""
+"""`cospex score`: do a study's findings replicate in datasets that were not mined?"""
 
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,11 +8,14 @@ import click
 
 from cospex.finished import find_results, staleness
 from cospex.job import plain_errors, tell
+from cospex.kinds import Kind
 
 if TYPE_CHECKING:
     from cospex.analysis.replication import Replication
 
 _PATH = click.Path(path_type=Path)
+_CLASSES = {"significant": "q ≤ 0.05", "not_significant": "q > 0.05", "untested": "no q-value"}
+_MARKS = {"": "", "_follows_host": ", follows hosts"}
 
 
 @click.command()
@@ -39,7 +43,7 @@ def score(
     draws: int,
     seed: int | None,
 ) -> None:
-    """Test the families of STUDY against random sets, in the new datasets that SHEET lists.
+    """Test the families and programmes of STUDY in the new datasets that SHEET lists.
 
     SHEET is a datasets sheet. Relative paths in it start at STUDY, as in the study's own.
     """
@@ -53,22 +57,21 @@ def score(
         sheets = {key: path for key, path in given.items() if path}
         found = score_study(study, sheets, draws, seed, results)
         tell(write_replication(found, out))
-    _show(found)
+    for kind, replication in found.items():
+        _show(kind, replication)
     click.echo(f"Tables: {out}")
 
 
-def _show(found: "Replication") -> None:
+def _show(kind: Kind, found: "Replication") -> None:
     from cospex.analysis.replication import LEAST_MEMBERS
     from cospex.mining.results import SIGNIFICANT
-    from cospex.report.classes import CLASSES
 
-    layers = "genes and exons" if "exons" in found.sample_scores else "genes only"
-    click.echo(
-        f"Families that replicate at q ≤ {SIGNIFICANT} ({layers}), by their class when mined:"
-    )
-    for key, style in CLASSES.items():
-        if len(rows := found.families[found.families["class"] == key]):
-            line = f"  {style.label:<26}{rows['replicates'].sum():,} of {len(rows):,}"
+    layers = " and ".join(found.sample_scores) + " only" * (len(found.sample_scores) == 1)
+    what = f"{kind.noun.capitalize()}s" if kind.layer else f"Families ({layers})"
+    click.echo(f"{what} that replicate at q ≤ {SIGNIFICANT}, by their class when mined:")
+    for (key, label), (suffix, mark) in product(_CLASSES.items(), _MARKS.items()):
+        if len(rows := found.families[found.families["class"] == key + suffix]):
+            line = f"  {label + mark:<28}{rows['replicates'].sum():,} of {len(rows):,}"
             if untested := (rows["n_tested"] == 0).sum():
                 line += f" ({untested:,} untested: under {LEAST_MEMBERS} members present)"
             click.echo(line)
