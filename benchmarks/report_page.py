@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from analysis.trials import random_sets, score_sets
 from playwright.sync_api import sync_playwright
 from report.chromium import FLAGS, PROGRAM
 from report.finished import build_networks, planted_results, write_tables
+from trials import random_sets, score_sets
 
 from cospex.files import write_result
 from cospex.paths import REPORT_FILE

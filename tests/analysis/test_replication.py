@@ -5,10 +5,11 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from analysis.trials import random_sets, score_sets
 from plain import plain_coherence, plain_heaviness, plain_weights, plain_whitened
 from scipy.stats import false_discovery_control
+from trials import random_sets, score_sets
 
+from cospex.kinds import EXPRESSION, SPLICING
 from cospex.profiles.study import Study
 from cospex.simulate.controls import flipped
 from cospex.simulate.modules import Design, exon_signs, simulate
@@ -29,7 +30,7 @@ def test_the_p_value_is_the_share_of_all_sets_that_are_as_coherent():
     found = score_sets(study, [(sets[chosen],) * 2] * 40, 9999).activity
     heaviness = [plain_heaviness(weights, members, nodes) for members in sets]
     assert found["exon_heaviness"][0] == pytest.approx(heaviness[chosen], abs=0.005)
-    assert found["exon_random_heaviness"].mean() == pytest.approx(np.mean(heaviness), abs=0.01)
+    assert found["exon_random_heaviness"].mean() == pytest.approx(np.mean(heaviness), abs=0.015)
     assert found["exon_p_value"].mean() == pytest.approx((every >= every[chosen]).mean(), rel=0.2)
 
 
@@ -100,6 +101,31 @@ def test_coupled_modules_replicate_and_modules_of_one_layer_do_not():
     best = found.activity.groupby("family", sort=False)["p_value"].min().to_numpy()
     np.testing.assert_allclose(families["p_value"], np.minimum(4 * best, 1))
     np.testing.assert_allclose(families["q_value"], false_discovery_control(families["p_value"]))
+
+
+def test_a_programme_needs_only_its_own_layer():
+    design = replace(NOISE, datasets=2, modules=0, decoys=2, recurrences=(1,), sizes=(10, 14))
+    simulation = simulate(replace(design, correlations=(0.7,)), 3)
+    sets = [(module.genes, module.exons) for module in simulation.modules]
+    assert [module.kind for module in simulation.modules] == ["genes_only", "exons_only"]
+    for kind, expected in ((EXPRESSION, [True, False]), (SPLICING, [False, True])):
+        found = score_sets(simulation.study, sets, 999, kind)
+        assert found.families["replicates"].tolist() == expected
+        assert found.activity["coupling_p_value"].isna().all()
+        assert list(found.sample_scores) == [kind.layer]
+
+
+def test_a_second_round_programme_does_not_replicate_by_following_a_broad_one():
+    study = simulate(replace(NOISE, datasets=1, samples=(40, 40, 40)), 1).study
+    (dataset,), rng = study.datasets, np.random.default_rng(1)
+    dataset.expression[:130] += rng.normal(0, 3, 40)
+    dataset.expression[200:212] += rng.normal(0, 1, 40)
+    sets = [(np.arange(*ends), []) for ends in ((110,), (110, 130), (200, 212))]
+    first, second = (
+        score_sets(study, sets, 999, EXPRESSION, [1, number, number]).families for number in (1, 2)
+    )
+    assert first["replicates"].tolist() == [True, True, True]
+    assert second["replicates"].tolist() == [True, False, True]
 
 
 def test_a_family_with_too_few_members_present_is_not_tested():

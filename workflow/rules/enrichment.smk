@@ -22,7 +22,7 @@ if PLAN.analyses:
     rule lay_references:
         input:
             study=PATHS.study,
-            references=given(REFERENCE_FILES),
+            references=given(PLAN.analysed),
         output:
             PATHS.laid_references,
         log:

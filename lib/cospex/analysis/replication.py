@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import poisson
 from statsmodels.stats.multitest import fdrcorrection
-from tqdm import tqdm
 
 from cospex.analysis.cores import Core, Members
 from cospex.analysis.sample_scores import sample_scores
@@ -28,6 +27,7 @@ from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Oriented, Stack
 from cospex.profiles.presence import row_means
 from cospex.profiles.study import Dataset, Study
+from cospex.progress import progress
 
 LEAST_MEMBERS = 3
 # Besag and Clifford's sequential test: drawing stops at this many sets as coherent as the real one.
@@ -84,7 +84,7 @@ def replicate(
         first = (core for core, is_later in zip(cores, later, strict=True) if not is_later)
         least = config["programmes"]["broad_size"]
         broad = [core for core in first if len(core.layers[kind.layer].nodes) >= least]
-    for dataset in tqdm(new.datasets, f"Scoring {kind.name}", disable=None, leave=False):
+    for dataset in progress(new.datasets, f"Scoring {kind.name}"):
         trial = _Trial(Study(new.nodes, (dataset,)), kind, layers, broad, config, draws)
         tables.append(pd.DataFrame(map(trial.row, cores, later), columns=_COLUMNS))
     activity = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)

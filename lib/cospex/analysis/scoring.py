@@ -5,6 +5,8 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from cospex.analysis.cores import find_cores
 from cospex.analysis.new_datasets import read_new
 from cospex.analysis.replication import Replication, replicate, testable_layers
@@ -79,7 +81,8 @@ def score_study(
 
 def write_replication(found: Mapping[Kind, Replication], out: Path) -> list[str]:
     """Replace an earlier score, and say which of its files were kept."""
-    paths, tables = ResultPaths(out), {}
+    paths = ResultPaths(out)
+    tables: dict[str, pd.DataFrame] = {}
     for kind, own in found.items():
         parts = {"": own.families, ".datasets": own.activity}
         parts |= {f".samples.{layer}": table for layer, table in own.sample_scores.items()}

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cospex.enrichment.links import ProteinNetwork
@@ -25,7 +26,8 @@ class LaidReferences:
 
 
 def save_laid(laid: LaidReferences, path: str | Path) -> None:
-    arrays, described = {}, {}
+    arrays: dict[str, NDArray] = {}
+    described = {}
     for number, (name, reference) in enumerate(laid.references.items()):
         described[name] = {field: getattr(reference, field) for field in _SCALARS}
         described[name]["terms"] = [astuple(term) for term in reference.terms]

@@ -46,16 +46,23 @@ class Analysis:
 class Plan:
     """`analyses` by file key, reasons by `skipped` reference, and addresses by `downloads` name.
 
+    `for_regulators` are the files that name the candidates, and are no analysis.
+
     A plan reaches Snakemake's records, so its addresses are without their credentials.
     """
 
     analyses: dict[str, Analysis]
     skipped: dict[str, str]
     downloads: dict[str, str]
+    for_regulators: list[str]
+
+    @property
+    def analysed(self) -> list[str]:
+        return sorted({path for analysis in self.analyses.values() for path in analysis.inputs})
 
     @property
     def inputs(self) -> list[str]:
-        return sorted({path for analysis in self.analyses.values() for path in analysis.inputs})
+        return sorted({*self.analysed, *self.for_regulators})
 
     @property
     def tables(self) -> list[str]:
@@ -92,13 +99,20 @@ def make_plan(references: Config, settings: Config, has_exons: bool, annotation:
             references["taxon"],
             {key: settings[key] for key in ("min_match_rate", *_SETTINGS.get(name, ()))},
         )
-    needed = {gene_ids, *(path for analysis in analyses.values() for path in analysis.inputs)}
+    regulators = local_path(references.get("regulators", ""))
+    needed = {
+        gene_ids,
+        regulators,
+        *(path for analysis in analyses.values() for path in analysis.inputs),
+    }
     downloads = {
         name: without_credentials(address)
         for name, address in addresses(references).items()
         if local_path(address) in needed
     }
-    return Plan(analyses, skipped, downloads)
+    return Plan(
+        analyses, skipped, downloads, [p for p in (regulators, gene_ids) if p and regulators]
+    )
 
 
 def _sources(references: Config) -> Iterator[tuple[str, dict[str, str]]]:

@@ -18,10 +18,10 @@ def score_sets(study, sets, draws, kind=FAMILIES, rounds=1):
 
     cores = [
         Core(
-            f"F{number}",
+            f"{kind.prefix}{number}",
             {
                 "genes": members(genes, np.ones(len(genes))),
-                "exons": members(exons, exon_signs(np.asarray(exons))[:, 0]),
+                "exons": members(exons, exon_signs(np.asarray(exons, int))[:, 0]),
             },
             np.arange(0),
         )
