@@ -146,7 +146,7 @@ def _fill_tail(
 ) -> None:
     """Convolve the strata's hypergeometric distributions in `mass`, and sum it from the top."""
     mass[0], top = 1.0, 0
-    one = np.empty(len(mass))
+    before = np.empty(len(mass))
     for stratum, size in enumerate(sizes):
         taken, inside = drawn[stratum], marked[stratum]
         most = min(taken, inside)
@@ -155,17 +155,16 @@ def _fill_tail(
         outside = size - inside
         shared = log_factorials[inside] + log_factorials[outside] - log_factorials[size]
         shared += log_factorials[taken] + log_factorials[size - taken]
-        for hits in range(most + 1):
-            misses, one[hits] = taken - hits, 0.0
-            if misses <= outside:
-                ways = log_factorials[hits] + log_factorials[inside - hits]
-                ways += log_factorials[misses] + log_factorials[outside - misses]
-                one[hits] = np.exp(shared - ways)
-        for total in range(top + most, -1, -1):
-            chance = 0.0
-            for hits in range(max(total - top, 0), min(total, most) + 1):
-                chance += one[hits] * mass[total - hits]
-            mass[total] = chance
+        for total in range(top + 1):
+            before[total] = mass[total]
+        mass[: top + most + 1] = 0.0
+        for hits in range(max(taken - outside, 0), most + 1):
+            misses = taken - hits
+            ways = log_factorials[hits] + log_factorials[inside - hits]
+            ways += log_factorials[misses] + log_factorials[outside - misses]
+            chance, shifted = np.exp(shared - ways), mass[hits:]
+            for total in range(top + 1):
+                shifted[total] += chance * before[total]
         top += most
     for total in range(top - 1, -1, -1):
         mass[total] += mass[total + 1]
