@@ -61,7 +61,7 @@ def test_any_block_is_that_of_the_whole_matrix(missing):
 def test_sampled_moments_keep_weights_within_their_tolerance(monkeypatch):
     values = Values(awkward_values(4500, 8, 0, 4), np.arange(4500))
     sampled = z_moments(values)
-    monkeypatch.setattr(weights_module, "_SAMPLED_PAIRS", 10**9)
+    monkeypatch.setattr(weights_module, "_LEAST_PAIRS", 10**9)
     exact, z = z_moments(values), np.linspace(-8, 8, 99)
     one, other = (np.tanh((z - m.mean) / m.deviation / np.sqrt(7)) for m in (sampled, exact))
     assert 0 < np.abs(one - other).max() < 0.002

@@ -31,6 +31,7 @@ def test_a_dominant_factor_no_longer_fills_the_network():
 @pytest.mark.parametrize("signed", [False, True])
 def test_neighbours_are_the_most_similar_of_other_hosts_across_tiles(signed):
     rows, hosts = whiten(dominated(1100)), np.arange(1100) // 3
+    rows[5] *= 0.1  # Its neighbours all lie below the first bar.
     likeness = np.abs(rows @ rows.T) if signed else rows @ rows.T
     likeness[hosts[:, None] == hosts] = -1
     found = np.take_along_axis(likeness, nearest(rows, hosts, signed), axis=1)
@@ -46,3 +47,11 @@ def test_coherence_and_loadings_leave_out_a_nodes_own_host():
     assert counts.tolist() == [5]
     expected = plain_loadings(rows, hosts, members.nodes, members.signs)
     np.testing.assert_allclose(stack.loadings(0, members), expected, atol=1e-5)
+
+
+def test_a_row_with_few_partners_has_empty_places():
+    found = nearest(whiten(dominated(12)), np.arange(12) // 4, True)
+    assert all(
+        set(row) == {-1, *range(12)} - {*range(n // 4 * 4, n // 4 * 4 + 4)}
+        for n, row in enumerate(found)
+    )

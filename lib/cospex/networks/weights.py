@@ -11,8 +11,9 @@ from cospex.profiles.rows import Rows
 
 VIRTUAL_SAMPLES = 10
 _BAND = 64
-# This many pairs give the two moments closely enough for weights within 0.002.
-_SAMPLED_PAIRS = 2_000_000
+# The two moments come from this many pairs, which keeps weights within 0.003. Few samples give z
+# heavy tails, and so need more pairs, but each costs less.
+_PAIRS_TIMES_SAMPLES, _LEAST_PAIRS = 12_000_000, 400_000
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,10 @@ def z_moments(values: Values) -> Moments:
     Every node then has as many partners, so hubs weigh just as they do in the whole.
     """
     n_nodes = len(values.matrix)
+    pairs = max(_PAIRS_TIMES_SAMPLES // max(values.matrix[:0].shape[1], 1), _LEAST_PAIRS)
     order = np.random.default_rng(0).permutation(n_nodes)
     count, total, squares = 0, 0.0, 0.0
-    for rows in np.array_split(order, max(n_nodes**2 // (2 * _SAMPLED_PAIRS), 1)):
+    for rows in np.array_split(order, max(n_nodes**2 // (2 * pairs), 1)):
         for _, z, edges in _z_bands(values, rows):
             found = z[edges].astype(np.float64)
             count, total, squares = count + len(found), total + found.sum(), squares + found @ found

@@ -2,17 +2,23 @@
 
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
+from cospex.profiles.ranks import midranks
+
 NEIGHBOURS = 30
-_TILE = 512
+# A tile of cosines stays in the cache.
+_TILE = 256
+# The first bar is one that this share of the tried rows would not fill their list above.
+_TRIED_ROWS, _SHORT_SHARE = 128, 0.01
 _NEGLIGIBLE = 1e-9
 
 
 def whiten(values: NDArray[np.float64]) -> NDArray[np.float32]:
     """Unit rows whose strong components are shrunk to the median one. A constant row is 0."""
-    ranks, counts = _midranks(values)
+    ranks, counts = midranks(values), np.isfinite(values).sum(axis=1)
     scores = ndtri((ranks + 0.5) / np.maximum(counts, 1)[:, None])
     scores -= np.nansum(scores, axis=1, keepdims=True) / np.maximum(counts, 1)[:, None]
     rows = _unit_rows(np.nan_to_num(scores))
@@ -31,14 +37,47 @@ def effective_dimension(rows: NDArray[np.float32]) -> float:
 
 
 def nearest(rows: NDArray[np.float32], hosts: NDArray, signed: bool) -> NDArray[np.int32]:
-    """Each row's neighbours of other hosts, or -1. With `signed`, opposed rows are near too."""
-    found = np.full((len(rows), NEIGHBOURS), -1, np.int32)
-    likeness, least = np.zeros(found.shape, np.float32), np.zeros(len(rows), np.float32)
+    """Each row's neighbours of other hosts, or -1. With `signed`, opposed rows are near too.
+
+    Most of the time would go into neighbours that better ones replace. So each pair is first held
+    to a bar that nearly all rows fill their list above, and the other rows are searched again.
+    """
+    rows, hosts, everyone = np.asarray(rows), np.array(hosts, np.int32), np.arange(len(rows))
+    bar = 0.0
+    if len(rows) > 8 * _TRIED_ROWS:
+        tried = everyone[:: len(rows) // _TRIED_ROWS]
+        bar = np.quantile(_nearest_of(tried, rows, hosts, signed)[1], _SHORT_SHARE)
+    found, likeness, least = _empty_lists(len(rows), bar)
+    tile = np.empty(_TILE * _TILE, np.float32)
     for first in range(0, len(rows), _TILE):
         for other in range(first, len(rows), _TILE):
-            tile = rows[first : first + _TILE] @ rows[other : other + _TILE].T
-            _offer_tile(tile, first, other, hosts, signed, found, likeness, least)
+            ours, theirs = everyone[first : first + _TILE], rows[other : other + _TILE]
+            cosines = tile[: len(ours) * len(theirs)].reshape(len(ours), -1)
+            np.matmul(rows[first : first + _TILE], theirs.T, out=cosines)
+            _offer(cosines, ours, other, hosts, signed, True, first, found, likeness, least)
+    if bar > 0:
+        short = np.flatnonzero(found[:, 0] < 0)
+        found[short] = _nearest_of(short, rows, hosts, signed)[0]
     return found
+
+
+def _nearest_of(
+    some: NDArray, rows: NDArray[np.float32], hosts: NDArray, signed: bool
+) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """The neighbours of `some` rows, and the likeness of the least of them."""
+    found, likeness, least = _empty_lists(len(some), 0)
+    for first in range(0, len(some), _TILE):
+        ours = some[first : first + _TILE].copy()
+        chosen = rows[ours]
+        for other in range(0, len(rows), _TILE):
+            cosines = chosen @ rows[other : other + _TILE].T
+            _offer(cosines, ours, other, hosts, signed, False, first, found, likeness, least)
+    return found, least
+
+
+def _empty_lists(count: int, bar: float) -> tuple[NDArray[np.int32], NDArray, NDArray]:
+    found = np.full((count, NEIGHBOURS), -1, np.int32)
+    return found, np.full(found.shape, bar, np.float32), np.full(count, bar, np.float32)
 
 
 def _unit_rows(rows: NDArray) -> NDArray:
@@ -46,49 +85,40 @@ def _unit_rows(rows: NDArray) -> NDArray:
     return rows / np.where(lengths > _NEGLIGIBLE, lengths, np.inf)
 
 
-@njit(cache=True, nogil=True)
-def _midranks(values: NDArray) -> tuple[NDArray, NDArray]:
-    """Ranks from 0 within each row, with NaN where missing, and each row's count of values."""
-    ranks, counts = np.full(values.shape, np.nan), np.zeros(len(values))
-    for row in range(len(values)):
-        known = np.flatnonzero(np.isfinite(values[row]))
-        order = known[np.argsort(values[row][known])]
-        counts[row], first = len(order), 0
-        for end in range(1, len(order) + 1):
-            if end == len(order) or values[row, order[end]] != values[row, order[first]]:
-                for place in range(first, end):
-                    ranks[row, order[place]] = (first + end - 1) / 2
-                first = end
-    return ranks, counts
-
-
 @njit(cache=True, nogil=True, fastmath=True)
-def _offer_tile(
+def _offer(
     tile: NDArray,
-    first: int,
+    ours: NDArray,
     other: int,
     hosts: NDArray,
     signed: bool,
+    both: bool,
+    first: int,
     found: NDArray,
     likeness: NDArray,
     least: NDArray,
 ) -> None:
-    """Each pair above the diagonal is offered to both its rows. `least` is a row's bar."""
-    flip, bars = np.float32(-1 if signed else 0), least[other:]
-    for i in range(tile.shape[0]):
-        a, cosines = first + i, tile[i]
-        # Few pairs pass, so a vector of them is dismissed at once.
-        for start in range(0, len(cosines), 32):
-            some, limits, bar, passing = cosines[start : start + 32], bars[start:], least[a], 0
-            for j in range(len(some)):
-                passing += max(some[j], flip * some[j]) > min(bar, limits[j])
-            for j in range(len(some) if passing else 0):
-                size, b = max(some[j], flip * some[j]), other + start + j
-                if size > min(least[a], least[b]) and a < b and hosts[a] != hosts[b]:
-                    if size > least[a]:
-                        least[a] = _replace_least(found, likeness, a, b, size)
-                    if size > least[b]:
-                        least[b] = _replace_least(found, likeness, b, a, size)
+    """Offer the rows from `other` on to `ours`, whose lists are those from `first` on. With `both`,
+    each pair above the diagonal is offered to its other row too. `least` is a list's bar."""
+    flip, width = np.float32(-1 if signed else 0), tile.shape[1]
+    bars = least[other:] if both else np.full(width, 2, np.float32)
+    # Few pairs pass, so they are marked in vectors, and looked for eight at a time.
+    words = np.zeros(_TILE // 8, np.uint64)
+    marks = words.view(np.uint8)
+    for i in range(len(tile)):
+        a, own, cosines, bar = ours[i], first + i, tile[i], least[first + i]
+        for j in range(width):
+            marks[j] = max(cosines[j], flip * cosines[j]) > min(bar, bars[j])
+        for word in range(len(words)):
+            while words[word]:
+                j = 8 * word + np.int64(trailing_zeros(words[word])) // 8
+                words[word] &= words[word] - np.uint64(1)
+                size, b = max(cosines[j], flip * cosines[j]), other + j
+                if hosts[a] != hosts[b] and (a < b or not both):
+                    if size > least[own]:
+                        least[own] = _replace_least(found, likeness, own, b, size)
+                    if size > bars[j]:
+                        bars[j] = _replace_least(found, likeness, b, a, size)
 
 
 @njit(inline="always")

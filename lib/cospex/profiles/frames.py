@@ -60,8 +60,7 @@ def study_from_frames(
         if inclusion is not None:
             source = f"inclusion[{name!r}]"
             levels = inclusion_from_frame(_checked(inclusion[name], source), source)
-            stated = levels.events.index.to_series().map(kinds)
-            levels.events["type"] = stated.fillna(levels.events["type"]).astype(str)
+            levels.events["type"] = [kinds.get(*row) for row in levels.events["type"].items()]
         if levels and name not in expression:
             abundance = no_abundance(levels)
         else:

@@ -103,7 +103,7 @@ def check_hosts(events: pd.DataFrame, genes: Genes, inclusion: Inclusion) -> Non
             f"`{events['event'][~described].iloc[0]}`. List them in a table with the columns exon "
             "and gene, and name it as `exons` in the config."
         )
-    found = events["host"][events["host"].isin(genes.table["key"])].nunique()
+    found = len(set(events["host"].tolist()) & set(genes.table["key"].tolist()))
     if found < 0.5 * min(events["gene"][described].nunique(), len(genes.table)):
         stranger = events["gene"][(described & ~events["host"].isin(genes.table["key"])).idxmax()]
         raise InputError(

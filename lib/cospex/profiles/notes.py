@@ -23,10 +23,10 @@ def note_unmatched(ids: pd.Index, rows: NDArray, catalogue: Catalogue, source: s
     if len(absent):
         names = catalogue.transcripts["id"].iloc[absent].tolist()
         touched = catalogue.links["split"][catalogue.links["transcript"].isin(absent)].unique()
-        events = catalogue.hosted_events
+        events = catalogue.hosted_events[catalogue.events["split"].isin(touched)]
         parts.append(
             f"{_count(names, 'annotated transcript')} not listed and taken as 0, which touches "
-            + _count(event_ids(events[events["split"].isin(touched)]), "event")
+            + _count(event_ids(events[:2]), "event", len(events))
         )
     if parts:
         log.warning("%s: %s.", source, "; ".join(parts))
@@ -42,6 +42,7 @@ def note_dates(ids: list[str], symbols: list[str], source: str) -> None:
         log.warning("%s: a spreadsheet made dates of genes: %s.", source, first_few(dates, 30))
 
 
-def _count(names: list[str], kind: str) -> str:
+def _count(names: list[str], kind: str, total: int = 0) -> str:
+    """With a `total`, the `names` are only the first."""
     examples = f" ({names[0]}{', ...' * (len(names) > 1)})" if names else ""
-    return f"{len(names):,} {kind}{'s' * (len(names) != 1)}{examples}"
+    return f"{total or len(names):,} {kind}{'s' * (len(names) != 1)}{examples}"

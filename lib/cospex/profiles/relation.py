@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
-from scipy.stats import rankdata
 
 from cospex.profiles.presence import row_means
 from cospex.profiles.quantify import Values
+from cospex.profiles.ranks import midranks
 from cospex.profiles.study import Dataset
 
 Order = NDArray[np.intp]
@@ -81,11 +81,12 @@ def better_pairing(inclusion: Values, expression: Values, hosts: NDArray) -> Ord
     events = _whitened(_scores(inclusion[hosted]))
     scores = _scores(expression[rows])
     whitened = _whitened(scores)
-    genes, doubles = whitened[owners], whitened[_doubles(scores)[owners]]
-    halves = owners % 2 == 0, owners % 2 == 1
-    gains = []
-    for sought, judged in (halves, halves[::-1]):
-        order = _best_order(events[sought], genes[sought])
+    genes, halves = whitened[owners], (owners % 2 == 0, owners % 2 == 1)
+    orders = [_best_order(events[sought], genes[sought]) for sought in halves]
+    if (np.array(orders) == np.arange(inclusion.shape[1])).all():
+        return None
+    doubles, gains = whitened[_doubles(scores)[owners]], []
+    for order, judged in zip(orders, halves[::-1], strict=True):
         gains.append(_gain(events[judged], genes[judged], doubles[judged], owners[judged], order))
     if sum(gains) / np.sqrt(2) < _CLEAR_GAIN:
         return None
@@ -103,7 +104,7 @@ def _unit(rows: Values) -> Values:
 
 def _scores(values: Values) -> Values:
     """Centred ranks at unit length, 0 where missing."""
-    ranks = rankdata(values, axis=1, nan_policy="omit") if len(values) else values
+    ranks = midranks(values)
     return _unit(np.nan_to_num(ranks - row_means(ranks)[:, None]))
 
 
@@ -124,9 +125,12 @@ def _whitened(scores: Values) -> Values:
 
 def _doubles(scores: Values) -> NDArray[np.intp]:
     """The other row that each row is most correlated with."""
-    doubles = []
-    for block in np.array_split(np.arange(len(scores)), len(scores) // _MAX_ROWS + 1):
-        likeness = np.abs(scores[block] @ scores.T)
+    doubles, rows = [], scores.astype(np.float32)
+    columns = np.ascontiguousarray(rows.T)
+    # Few rows at a time stay in the cache, but many samples need more to multiply quickly.
+    for block in np.array_split(np.arange(len(rows)), len(rows) // (16 + len(columns)) + 1):
+        likeness = rows[block] @ columns
+        np.abs(likeness, out=likeness)
         likeness[np.arange(len(block)), block] = -1
         doubles.append(likeness.argmax(axis=1))
     return np.concatenate(doubles)
@@ -139,8 +143,9 @@ def _following(events: Values, genes: Values, order: Order) -> Values:
     return (paired * genes).sum(axis=1) ** 2 - average
 
 
-def _best_order(events: Values, genes: Values) -> Order:
+def _best_order(events: NDArray, genes: NDArray) -> Order:
     """Climb from the given pairing, and from one that needs no event's direction."""
+    events, genes = events.astype(np.float32), genes.astype(np.float32)
     extremes = [rows**2 - (rows**2).mean(axis=0) for rows in (genes, events)]
     starts = np.arange(events.shape[1]), _assigned(extremes[0].T @ extremes[1])
     orders = [_climb(events, genes, start) for start in starts]

@@ -16,6 +16,7 @@ _DATES = (
     re.compile(r"(?P<month>MAR|SEP|DEC)[-. ]0?(?P<day>\d\d?)"),
     re.compile(r"20\d\d-0?(?P<month>3|9|12)-0?(?P<day>\d\d?)([ T]00:00:00)?"),
 )
+_MAY_BE_DATE = re.compile(r"\d|MAR|SEP|DEC", re.IGNORECASE)
 # The symbols that become dates, as they were and as they are. MARC1 and MARCH1 become the same
 # date, and so do MARC2 and MARCH2.
 _DATED = {
@@ -29,6 +30,8 @@ _UNKNOWN = (9, "")
 
 def as_date(name: str) -> tuple[str, int] | None:
     """The month and day, if a spreadsheet has made a date of the name."""
+    if not _MAY_BE_DATE.match(name):
+        return None
     match = next(filter(None, (form.fullmatch(name.upper()) for form in _DATES)), None)
     return (_MONTHS.get(match["month"], match["month"]), int(match["day"])) if match else None
 

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
+from cospex.readers.plain_numbers import read_plain_numbers
 from cospex.readers.table import Table, open_table
 
 MISSING = frozenset(["", "na", "nan", "n/a", "#n/a", "<na>", "null", "none", ".", "-", "–", "—"])
@@ -33,6 +34,22 @@ def read_numbers(
 
     Both are indexed by the column `ids`, which must be filled and distinct if `unique`.
     """
+    found = read_plain_numbers(table, [ids, *labels], columns, MISSING)
+    # What is wrong is told by its line, which only the reading by rows knows.
+    if not found or np.isinf(found[1]).any() or (unique and len({*found[0][0]}) < len(found[1])):
+        found = _read_rows(table, ids, columns, labels, unique)
+    (names, *texts), matrix = found
+    index, keys = pd.Index(names, dtype=str), table.keys
+    described = pd.DataFrame(dict(enumerate(texts)), index, dtype=str)
+    return (
+        pd.DataFrame(matrix, index, [table.header[column] for column in columns], copy=False),
+        described.set_axis([keys[column] for column in labels], axis=1),
+    )
+
+
+def _read_rows(
+    table: Table, ids: int, columns: Sequence[int], labels: Sequence[int], unique: bool
+) -> tuple[list[list[str]], NDArray[np.float64]]:
     try:
         lines, text, matrix = _read(table, [ids, *labels], columns, None)
     except ValueError:
@@ -58,11 +75,7 @@ def read_numbers(
             f"{table.path}, line {lines[row]}, column `{table.header[columns[place]]}`: "
             "the value is infinite. Write a number, or NA if it is missing."
         )
-    keys = table.keys
-    return (
-        pd.DataFrame(matrix, index, [table.header[column] for column in columns], copy=False),
-        pd.DataFrame([cells[1:] for cells in text], index, [keys[c] for c in labels], dtype=str),
-    )
+    return [list(column) for column in zip(*text, strict=True)], matrix
 
 
 def parse_number(cell: str, mark: str = ".") -> float:
