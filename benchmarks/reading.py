@@ -1,7 +1,4 @@
-"""Time the reader of each format on simulated files, at a usual size and at ten times that.
-
-The tests' writers make the files, so run it as `PYTHONPATH=tests python benchmarks/reading.py`.
-"""
+"""Time the reader of each format on simulated files, at a usual size and at ten times that."""
 
 import argparse
 import time
@@ -14,7 +11,7 @@ from tempfile import TemporaryDirectory
 import anndata
 import numpy as np
 import pandas as pd
-from profiles import typed, written
+from tool_files import typed, written
 
 from cospex.readers.abundance import read_abundance
 from cospex.readers.annotation import read_annotation

@@ -1,7 +1,8 @@
 from contextlib import chdir
 
 import pytest
-from profiles.written import gtf, index, matrix, sheet
+from profiles.indexed import index
+from tool_files.written import gtf, matrix, sheet
 
 
 @pytest.fixture

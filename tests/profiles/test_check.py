@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
-from profiles.written import assert_same, gtf, matrix, salmon, save, sheet, suppa, tables
+from profiles.indexed import assert_same
+from tool_files.written import gtf, matrix, salmon, save, sheet, suppa, tables
 
 from cospex.cli.check import check
 from cospex.config import load_config

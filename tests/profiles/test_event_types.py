@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from profiles import typed, written
-from profiles.typed import FORMS
-from profiles.written import Tables, index, save
+from profiles.indexed import index
+from tool_files import typed, written
+from tool_files.typed import FORMS
+from tool_files.written import Tables, save
 
 from cospex.config import complete
 from cospex.errors import InputError

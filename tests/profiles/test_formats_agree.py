@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from profiles import written
-from profiles.written import LOSSLESS, ROUNDED, assert_same, gff3, gtf, index, sheet
+from profiles.indexed import assert_same, index
+from tool_files import written
+from tool_files.written import LOSSLESS, ROUNDED, gff3, gtf, sheet
 
 from cospex.config import complete
 from cospex.mining.pipeline import mine

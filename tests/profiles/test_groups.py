@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from profiles.written import expression, index, save, sheet, tables
+from profiles.indexed import index
+from tool_files.written import expression, save, sheet, tables
 
 from cospex.cli.check import check
 from cospex.config import complete

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from profiles import written
-from profiles.written import assert_same, expression, gtf, index, matrix, ready, save, sheet
+from profiles.indexed import assert_same, index
+from tool_files import written
+from tool_files.written import expression, gtf, matrix, ready, save, sheet
 
 from cospex.cli.check import check
 from cospex.profiles.catalogue import make_catalogue

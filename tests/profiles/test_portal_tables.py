@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from profiles.written import assert_same, gtf, index, ready, save, sheet, tables
+from profiles.indexed import assert_same, index
+from tool_files.written import gtf, ready, save, sheet, tables
 
 from cospex.errors import InputError
 

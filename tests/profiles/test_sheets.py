@@ -3,7 +3,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from profiles.written import assert_same, gtf, index, matrix, save, sheet, tables
+from profiles.indexed import assert_same, index
+from tool_files.written import gtf, matrix, save, sheet, tables
 
 from cospex.config import complete
 from cospex.errors import InputError

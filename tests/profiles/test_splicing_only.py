@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from profiles import written
-from profiles.written import gtf, index, ready, save, sheet, tables
+from profiles.indexed import index
+from tool_files import written
+from tool_files.written import gtf, ready, save, sheet, tables
 
 from cospex.config import complete
 from cospex.errors import InputError

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from profiles import written
-from profiles.written import assert_same, expression, gtf, index, ready, save, sheet, tables
+from profiles.indexed import assert_same, index
+from tool_files import written
+from tool_files.written import expression, gtf, ready, save, sheet, tables
 
 from cospex.config import complete
 from cospex.errors import InputError

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from profiles.written import expression, save
+from tool_files.written import expression, save
 
 FIRST, LAST = (1, 100), (901, 1000)
 # The including and the skipping isoform, from 5' to 3'.

@@ -8,10 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cospex.config import complete
-from cospex.errors import InputError
-from cospex.profiles.checkup import check_inputs
-from cospex.profiles.inputs import survey_inputs
 from cospex.simulate.modules import Design, simulate
 
 DESIGN = Design(
@@ -258,20 +254,3 @@ def sheet(*writers):
         for number, (name, data) in enumerate(tables().items())
     ]
     return save(pd.DataFrame(rows), "datasets.tsv", index=False, na_rep="")
-
-
-def index(datasets, **settings):
-    """The index of the study in the working directory. Its problems are raised together."""
-    config = complete({"datasets": datasets, **settings})
-    checkup = check_inputs(survey_inputs(config), config)
-    if checkup.problems:
-        raise InputError("\n".join(checkup.problems))
-    return checkup.index
-
-
-def assert_same(one, other):
-    assert one.nodes.genes["id"].tolist() == other.nodes.genes["id"].tolist()
-    assert one.nodes.exons["id"].tolist() == other.nodes.exons["id"].tolist()
-    for first, second in zip(one.datasets, other.datasets, strict=True):
-        for field in ("genes", "exons", "expression", "inclusion", "host_abundance"):
-            np.testing.assert_allclose(getattr(first, field), getattr(second, field), rtol=1e-9)
