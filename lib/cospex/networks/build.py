@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from cospex.config import Config
 from cospex.kinds import Kind, kinds_of
@@ -20,6 +21,7 @@ from cospex.profiles.rows import Rows
 from cospex.profiles.study import Dataset, Nodes, Study
 from cospex.profiles.twins import first_twins
 from cospex.progress import progress
+from cospex.workers import in_order
 
 
 @dataclass(frozen=True)
@@ -150,14 +152,21 @@ def build_stack(study: Study, layer: str, settings: Config, starts: bool = True)
     return FactorStack(networks, layer_hosts(study.nodes, layer))
 
 
-def build_networks(study: Study, settings: Config, starts: bool = True) -> StudyFactors:
+def build_networks(
+    study: Study, settings: Config, starts: bool = True, cores: int = 1
+) -> StudyFactors:
     """The networks of a whole study, in memory."""
+    layers = layer_names(study.nodes)
+
+    def build(k: int) -> list[OwnNetwork]:
+        dataset = study.datasets[k]
+        return [own_network(dataset, study.nodes, layer, settings, starts) for layer in layers]
+
+    with threadpool_limits(1), in_order(build, range(len(study.datasets)), cores) as built:
+        own = list(progress(built, "Networks", len(study.datasets)))
     return {
-        layer: [
-            Network(own_network(dataset, study.nodes, layer, settings, starts), dataset, layer)
-            for dataset in progress(study.datasets, f"Networks of {layer}")
-        ]
-        for layer in layer_names(study.nodes)
+        layer: [Network(both[n], d, layer) for both, d in zip(own, study.datasets, strict=True)]
+        for n, layer in enumerate(layers)
     }
 
 

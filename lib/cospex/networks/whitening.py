@@ -46,7 +46,7 @@ def nearest(rows: NDArray[np.float32], hosts: NDArray, signed: bool) -> NDArray[
     bar = 0.0
     if len(rows) > 8 * _TRIED_ROWS:
         tried = everyone[:: len(rows) // _TRIED_ROWS]
-        bar = np.quantile(_nearest_of(tried, rows, hosts, signed)[1], _SHORT_SHARE)
+        bar = float(np.quantile(_nearest_of(tried, rows, hosts, signed)[1], _SHORT_SHARE))
     found, likeness, least = _empty_lists(len(rows), bar)
     tile = np.empty(_TILE * _TILE, np.float32)
     for first in range(0, len(rows), _TILE):
@@ -111,7 +111,7 @@ def _offer(
             marks[j] = max(cosines[j], flip * cosines[j]) > min(bar, bars[j])
         for word in range(len(words)):
             while words[word]:
-                j = 8 * word + np.int64(trailing_zeros(words[word])) // 8
+                j = 8 * word + np.int64(trailing_zeros(words[word])) // 8  # type: ignore
                 words[word] &= words[word] - np.uint64(1)
                 size, b = max(cosines[j], flip * cosines[j]), other + j
                 if hosts[a] != hosts[b] and (a < b or not both):

@@ -29,6 +29,7 @@ def study_from_frames(
     covariates: pd.DataFrame | None = None,
     types: Mapping[str, str] | None = None,
     synonyms: Synonyms = DATES_ONLY,
+    keep_twins: bool = False,
 ) -> Study:
     """Frames of features by samples, under their dataset's name. `hosts` maps exon to gene.
 
@@ -76,7 +77,9 @@ def study_from_frames(
         profiles.append(
             make_profile(data, config["profiles"], named_exons=named, synonyms=synonyms)
         )
-    return build_index(profiles, synonyms=synonyms, **index_settings(config, exons_only)).study
+    return build_index(
+        profiles, keep_twins=keep_twins, synonyms=synonyms, **index_settings(config, exons_only)
+    ).study
 
 
 def _filled(labels: Mapping[str, str] | None) -> dict[str, str]:

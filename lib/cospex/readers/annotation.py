@@ -15,6 +15,7 @@ from cospex.readers.table import open_text
 
 COLUMNS = ("chrom", "start", "end", "strand", "gene", "transcript", "symbol")
 _GTF_ATTRIBUTE = re.compile(r'([^\s;"]+) +(?:"([^"]*)"|([^\s;]*))')
+_GTF_IDS = re.compile(r'gene_id "[^"]*";[^\n]*? transcript_id "[^"]*";')
 _GFF3_START = re.compile(r'\s*[^\s;="]+=')
 _GFF3_KEYS = frozenset(
     ["ID", "Parent", "Name", "gene", "gene_id", "geneID", "gene_name", "transcript_id"]
@@ -91,8 +92,13 @@ def _place(path: str | Path, number: int, cells: list[str]) -> tuple[str, int, i
 def _gtf_exons(path: str | Path) -> list[Exon]:
     exons: list[Exon] = []
     symbols: dict[str, str] = {}
+    opening = ""
     for number, cells in feature_lines(path):
         if cells[2] not in ("exon", "gene", "transcript"):
+            continue
+        # A transcript's exons follow each other, and parsing their attributes takes most time.
+        if opening and cells[2] == "exon" and cells[8].startswith(opening):
+            exons.append((*_place(path, number, cells), *exons[-1][4:]))
             continue
         attributes = gtf_attributes(cells[8])
         gene, transcript = attributes.get("gene_id", ""), attributes.get("transcript_id", "")
@@ -111,6 +117,8 @@ def _gtf_exons(path: str | Path) -> list[Exon]:
                 f"{path}, line {number}: an exon without gene_id or transcript_id. Add both."
             )
         exons.append((*_place(path, number, cells), intern(gene), intern(transcript), ""))
+        ids = _GTF_IDS.match(cells[8])
+        opening = ids[0] if ids else ""
     return [(*exon[:6], symbols.get(exon[4], "")) for exon in exons]
 
 
