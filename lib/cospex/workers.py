@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from multiprocessing import get_context
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 _work: Callable[[Any], Any]
 
 
@@ -28,6 +30,8 @@ def in_order(work: Callable[[Any], Any], items: Sequence[Any], cores: int) -> It
 def _adopt(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    # BLAS threads that wait for each other on busy cores are many times slower.
+    threadpool_limits(1)
 
 
 def _do(item: Any) -> Any:

@@ -16,12 +16,13 @@ from cospex.mining.standing import module_of, weigh
 @dataclass(frozen=True)
 class Grown:
     """A module with its scores. Its `datasets` are each group's most coherent, best first, and
-    the first `guiding` of them gave the evidence."""
+    the first `guiding` of them gave the evidence. `peak` is the excess at its cut."""
 
     module: Module
     scores: Scores
     datasets: NDArray[np.int64]
     guiding: int
+    peak: float
 
 
 def grow(
@@ -46,12 +47,12 @@ def grow(
         stayed = len(before.intersection(pairs.tolist()))
         if stalled >= tuning.STALLED_STEPS or stayed >= tuning.SETTLED * max(size, len(before)):
             break
-    if best is None:
+    if best is None or peak < limits.floor:
         return None
     standings = weigh(layers, best, limits.datasets)
     scores = score(layers, best, standings, limits.pairs)
     module = completed(layers, best, standings, limits)
-    return Grown(module, scores, standings.ranking, len(standings.datasets))
+    return Grown(module, scores, standings.ranking, len(standings.datasets), float(peak))
 
 
 def _cut(ranking: Ranking, least: int, chance_share: float) -> int:

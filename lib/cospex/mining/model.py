@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,8 +36,12 @@ class Layers:
     def coupled(self) -> bool:
         return len(self.stacks) == 2
 
+    @cached_property
+    def pair_strata(self) -> NDArray[np.uint16]:
+        return self.strata[self.hosts].astype(np.uint16)
+
     def nodes_of(self, pairs: NDArray) -> tuple[NDArray, ...]:
-        return (self.hosts[pairs], pairs) if self.coupled else (pairs,)
+        return (self.hosts.take(pairs), pairs) if self.coupled else (pairs,)
 
     def hosts_of(self, module: Module) -> tuple[NDArray, ...]:
         """The gene that each member is, or is hosted by."""
@@ -91,7 +96,8 @@ def grid_points(settings: Mapping[str, Any], coupled: bool) -> list[Point]:
 class Limits:
     """The fewest and the most pairs, and the least share of a layer's members that are paired.
 
-    `pairs` marks those that may join, and `datasets` lists those that may guide.
+    `pairs` marks those that may join, and `datasets` lists those that may guide. A growth whose
+    excess never passes `floor` gives nothing.
     """
 
     least: int
@@ -99,6 +105,7 @@ class Limits:
     coverage: float = 1
     pairs: NDArray[np.bool_] | None = None
     datasets: NDArray[np.int64] | None = None
+    floor: float = 0
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ TOO_RARE = "coherent in fewer than min_datasets"
 class ProgrammeSearch:
     """The sizes are the config's `programmes` section, and `loci` numbers each node's.
 
-    Its views of a study are its rounds. The null shuffles the real study's second round: a shuffle
+    Its views of a study are its rounds. The null shuffles the real study's later rounds: a shuffle
     has no broad programme of its own, and would only repeat the first.
     """
 
@@ -36,19 +36,22 @@ class ProgrammeSearch:
 
     def findings(self, layers: Layers) -> tuple[Findings, list[Layers]]:
         """And the rounds that gave them."""
-        first = self._round(layers, 1)
-        broad = [
-            (found.core[0], cast(NDArray, found.datasets))
-            for found in first.families
-            if len(found.core[0]) >= self.broad_size
-        ]
-        if not broad:
-            return first, [layers]
-        rest = without(layers, broad)
-        return self._joined([first, self._round(rest, 2)]), [layers, rest]
+        rounds, found = [layers], [self._round(layers, 1)]
+        while len(rounds) < tuning.ROUNDS and self._broad(found[-1:]):
+            rounds.append(without(layers, self._broad(found)))
+            found.append(self._round(rounds[-1], len(rounds)))
+        return self._joined(found), rounds
 
     def families(self, rounds: Sequence[Layers]) -> list[Family]:
         return self._joined([self._round(own, n) for n, own in enumerate(rounds, 1)]).families
+
+    def _broad(self, rounds: Sequence[Findings]) -> list[tuple[Oriented, NDArray]]:
+        found = (programme for findings in rounds for programme in findings.families)
+        return [
+            (programme.core[0], cast(NDArray, programme.datasets))
+            for programme in found
+            if len(programme.core[0]) >= self.broad_size
+        ]
 
     def _joined(self, rounds: Sequence[Findings]) -> Findings:
         return sum(rounds, Findings()).merged(self.search.merge_overlap, tuning.NESTED_RATIO)
@@ -73,7 +76,9 @@ class ProgrammeSearch:
         active = np.flatnonzero(z > max(tuning.GUIDING_Z[1], tuning.GUIDING_SHARE * second))
         if len(np.unique(layers.groups[active])) < self.search.min_datasets:
             return TOO_RARE
-        return Family(grown.scores, grown.module, grown.module, active, number)
+        # Its own score may rest on two or three members, as those of the null's best do.
+        scores = replace(grown.scores, recurrence=min(grown.scores.recurrence, grown.peak))
+        return Family(scores, grown.module, grown.module, active, number)
 
 
 def without(layers: Layers, broad: Sequence[tuple[Oriented, NDArray]]) -> Layers:

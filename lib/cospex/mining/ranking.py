@@ -11,6 +11,9 @@ from cospex.mining import tuning
 from cospex.mining.model import Layers, Module, Scores
 from cospex.mining.standing import Standings
 
+# Merits are told apart quickly within plus and minus this limit, and beyond it by sorting.
+_LIMIT, _BINS = 16, 1024
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -33,7 +36,7 @@ class Ranking:
 def judged_pairs(layers: Layers, standings: Standings, allowed: NDArray | None = None) -> NDArray:
     judged = standings.layers[-1].judged
     if layers.coupled:
-        judged = judged & standings.layers[0].judged[layers.hosts]
+        judged = judged & standings.layers[0].judged.take(layers.hosts)
     return np.flatnonzero(judged if allowed is None else judged & allowed)
 
 
@@ -79,23 +82,44 @@ def best_places(layers: Layers, pairs: NDArray, merit: NDArray, count: int) -> N
 
 def _top(merit: NDArray, depth: int) -> NDArray[np.int64]:
     """The places of the `depth` largest, best first. Of equals the earlier comes first."""
-    bar = np.partition(merit, -depth)[-depth] if depth < len(merit) else -np.inf
-    top = np.flatnonzero(merit >= bar)
+    top = _above_a_bar(merit, depth)
     return top[np.argsort(-merit[top], kind="stable")][:depth]
+
+
+@njit(cache=True, nogil=True)
+def _above_a_bar(merit: NDArray, depth: int) -> NDArray:
+    """The places of the `depth` largest, and few more. A histogram gives the bar."""
+    bins, counts = np.empty(len(merit), np.uint16), np.zeros(_BINS, np.int32)
+    for place in range(len(merit)):
+        bins[place] = np.int32(
+            min(max((merit[place] + _LIMIT) * (_BINS / 2 / _LIMIT), 0), _BINS - 1)
+        )
+    for place in range(len(merit)):
+        counts[bins[place]] += 1
+    bar, above = _BINS - 1, counts[-1]
+    while bar and above < depth:
+        bar -= 1
+        above += counts[bar]
+    places, count = np.empty(above + 1, np.int64), 0
+    for place in range(len(merit)):
+        places[count] = place
+        count += bins[place] >= bar
+    return places[:count]
 
 
 def _strengths(layers: Layers, standings: Standings, pairs: NDArray) -> list[NDArray]:
     parts = zip(standings.layers, layers.nodes_of(pairs), strict=True)
-    return [standing.strength[nodes] for standing, nodes in parts]
+    return [standing.strength.take(nodes) for standing, nodes in parts]
 
 
 def _by_recurrence(
     layers: Layers, standings: Standings, pairs: NDArray, count: int, rivals: int
 ) -> Ranking:
-    z = np.sum(_strengths(layers, standings, pairs), axis=0) / np.sqrt(len(layers.stacks))
+    first, *other = _strengths(layers, standings, pairs)
+    z = (first + other[0]) * np.float32(np.sqrt(0.5)) if other else first
     best = best_places(layers, pairs, z, count)
     tails = 2 ** sum(stack.signed for stack in layers.stacks)
-    return Ranking(pairs[best], np.log(tails * max(rivals, 1)) + log_ndtr(-z[best]))
+    return Ranking(pairs[best], np.log(tails * max(rivals, 1)) + log_ndtr(-z[best].astype(float)))
 
 
 def _by_coupling(layers: Layers, standings: Standings, judged: NDArray, count: int) -> Ranking:
@@ -103,7 +127,7 @@ def _by_coupling(layers: Layers, standings: Standings, judged: NDArray, count: i
     # Below this depth, chance alone gives as many pairs as are wanted.
     depth = int(np.sqrt(count * len(judged))) + count
     genes, exons = [_top(strengths, depth) for strengths in _strengths(layers, standings, judged)]
-    places, expected = _meetings(genes, exons, layers.strata[layers.hosts[judged]])
+    places, expected = _meetings(genes, exons, layers.pair_strata.take(judged))
     kept = np.flatnonzero(_first_of_hosts(layers.hosts[judged[places]]))[:count]
     return Ranking(judged[places[kept]], np.log(expected[kept]))
 
@@ -114,7 +138,7 @@ def _meetings(genes: NDArray, exons: NDArray, strata: NDArray) -> tuple[NDArray,
 
     That is counted by stratum, or the most abundant genes would seem coupled in every shuffle.
     """
-    sizes = np.zeros(strata.max() + 1 if len(strata) else 0)
+    sizes = np.zeros(strata.max() + 1 if len(strata) else 0, np.int32)
     for stratum in strata:
         sizes[stratum] += 1
     passed, seen = np.zeros((2, len(sizes))), np.zeros(len(strata), np.uint8)

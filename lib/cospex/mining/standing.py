@@ -1,6 +1,7 @@
 """How every node of a layer stands towards a module, over the datasets that guide it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -32,7 +33,7 @@ class Standing:
     judged: NDArray[np.bool_]
     signed: bool
 
-    @property
+    @cached_property
     def strength(self) -> NDArray[np.float32]:
         return np.abs(self.z) if self.signed else self.z
 
@@ -59,7 +60,7 @@ def weigh(layers: Layers, module: Module, among: NDArray | None = None) -> Stand
     """`among` limits the datasets that may guide."""
     parts = list(zip(layers.stacks, module, strict=True))
     found = [coherence_z(stack, members) for stack, members in parts]
-    weaker = np.min([z for _, z in found], axis=0)
+    weaker = np.minimum(found[0][1], found[-1][1])
     ranking = np.argsort(-weaker, kind="stable")
     ranking = layers.one_a_group(ranking if among is None else ranking[np.isin(ranking, among)])
     least = max(tuning.GUIDING_Z[len(parts)], tuning.GUIDING_SHARE * weaker[ranking[:2][-1]])
@@ -69,21 +70,32 @@ def weigh(layers: Layers, module: Module, among: NDArray | None = None) -> Stand
         for (stack, members), (coherence, _) in zip(parts, found, strict=True)
     )
     # With one stratum there is no level to remove, and a module may fill much of it.
-    if not layers.coupled and np.ptp(layers.strata):
-        standings = (_centred(standing, layers.strata[layers.hosts]) for standing in standings)
+    if not layers.coupled and layers.pair_strata.min() < layers.pair_strata.max():
+        standings = (_centred(standing, layers.pair_strata) for standing in standings)
     return Standings(tuple(standings), datasets, ranking)
 
 
 def _centred(standing: Standing, strata: NDArray) -> Standing:
     """Depth and normalisation move all genes of like expression together, in every dataset and
     in every scramble. Left in, that is the largest module of any real study."""
-    counts = np.maximum(np.bincount(strata, standing.judged), 1)
+    z, loading = _less_means(standing.z, standing.loading, standing.judged, strata)
+    return replace(standing, z=z, loading=loading)
 
-    def centre(values: NDArray) -> NDArray[np.float32]:
-        means = (np.bincount(strata, values) / counts).astype(np.float32)
-        return (values - means[strata]) * standing.judged
 
-    return replace(standing, z=centre(standing.z), loading=centre(standing.loading))
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _less_means(z: NDArray, loading: NDArray, judged: NDArray, strata: NDArray) -> NDArray:
+    sums, centred = np.zeros((strata.max() + 1, 3), np.float32), np.empty((2, len(z)), np.float32)
+    for node in range(len(z)):
+        sums[strata[node], 0] += z[node]
+        sums[strata[node], 1] += loading[node]
+        sums[strata[node], 2] += judged[node]
+    for stratum in range(len(sums)):
+        for column in range(2):
+            sums[stratum, column] /= max(sums[stratum, 2], 1)
+    for node in range(len(z)):
+        centred[0, node] = (z[node] - sums[strata[node], 0]) * judged[node]
+        centred[1, node] = (loading[node] - sums[strata[node], 1]) * judged[node]
+    return centred
 
 
 def module_of(layers: Layers, standings: Standings, pairs: NDArray) -> Module:

@@ -12,6 +12,8 @@ from cospex.mining.model import Layers, Module, first_seen
 from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Oriented, Stack
 
+_EDGES_AT_ONCE = 2**15
+
 
 def ranked_starts(layers: Layers) -> Iterator[Module]:
     """Modules of two pairs, the most promising first."""
@@ -24,8 +26,11 @@ def edge_starts(
 ) -> Iterator[Module]:
     """Of the edges from `heads` to `tails`, which are among `n_pairs` pairs, each pair's best."""
     ends = list(zip(layers.stacks, layers.nodes_of(heads), layers.nodes_of(tails), strict=True))
-    z = np.array([[_edge_z(stack, k, *nodes) for k in datasets] for stack, *nodes in ends])
-    promise, signs = edge_promise(layers, z, datasets)
+    promise, signs = np.zeros(len(heads), np.float32), np.ones((len(ends), len(heads)), np.int8)
+    for first in range(0, len(heads), _EDGES_AT_ONCE):
+        some = slice(first, first + _EDGES_AT_ONCE)
+        z = [[_edge_z(stack, k, a[some], b[some]) for k in datasets] for stack, a, b in ends]
+        promise[some], signs[:, some] = edge_promise(layers, np.array(z), datasets)
     order = np.argsort(-promise, kind="stable")[: np.count_nonzero(promise)]
     order = order[: tuning.EDGES_A_PAIR * n_pairs]
     support = _triangles(heads[order], tails[order], promise[order], len(layers.hosts))
@@ -59,7 +64,7 @@ def _triangles(heads: NDArray, tails: NDArray, promise: NDArray, n_pairs: int) -
     """The promise of the two-step paths between each edge's ends. A module has many."""
     graph = sparse.csr_array((np.sqrt(promise), (heads, tails)), shape=(n_pairs, n_pairs))
     graph = graph + graph.T
-    return (graph @ graph)[heads, tails] if len(heads) else promise
+    return (graph[heads] * graph[tails]).sum(axis=1) if len(heads) else promise
 
 
 def similarity_z(similarities: NDArray, dimension: NDArray | float) -> NDArray[np.float32]:
@@ -78,24 +83,23 @@ def _candidate_edges(layers: Layers) -> NDArray[np.int64]:
 
     Each is its lower pair times the number of pairs, plus its higher.
     """
-    stacks, found = cast(Sequence[FactorStack], layers.stacks), []
+    stacks, n_pairs, found = cast(Sequence[FactorStack], layers.stacks), len(layers.hosts), []
+    if not layers.coupled:
+        heads, tails = stacks[0].shared_neighbours(layers.groups, tuning.CANDIDATES_A_PAIR)
+        return _distinct(np.minimum(heads, tails) * n_pairs + np.maximum(heads, tails))
+    most = int(min(tuning.OFFERS_A_PAIR, tuning.CANDIDATES_A_PAIR / len(layers.groups)) * n_pairs)
     for k in range(len(layers.groups)):
-        heads, tails = stacks[-1].neighbour_edges(k)
-        if layers.coupled:
-            z = _edge_z(stacks[0], k, layers.hosts[heads], layers.hosts[tails])
-            z = np.abs(z) if stacks[0].signed else z
-            kept = np.flatnonzero(z > tuning.HOST_Z)
-            most = int(tuning.CANDIDATES_A_PAIR * len(layers.hosts))
-            if len(kept) > most:
-                kept = kept[z[kept] > np.partition(z[kept], -most - 1)[-most - 1]]
-            heads, tails = heads[kept], tails[kept]
-        found.append(np.minimum(heads, tails) * len(layers.hosts) + np.maximum(heads, tails))
-    by_group = [
-        _distinct(np.concatenate([found[k] for k in np.flatnonzero(layers.groups == group)]))
-        for group in np.unique(layers.groups)
-    ]
-    edges = np.sort(np.concatenate(by_group))
-    return _distinct(edges if layers.coupled else edges[1:][edges[1:] == edges[:-1]])
+        heads, tails = stacks[1].neighbour_edges(k)
+        likeness = stacks[0].similarities(k, layers.hosts.take(heads), layers.hosts.take(tails))
+        z = similarity_z(
+            np.abs(likeness) if stacks[0].signed else likeness, stacks[0].dimensions[k]
+        )
+        kept = np.flatnonzero(z > tuning.HOST_Z)
+        if len(kept) > most:
+            kept = kept[z[kept] > np.partition(z[kept], -most - 1)[-most - 1]]
+        heads, tails = heads[kept], tails[kept]
+        found.append(np.minimum(heads, tails) * n_pairs + np.maximum(heads, tails))
+    return _distinct(np.concatenate(found))
 
 
 def _distinct(values: NDArray) -> NDArray:

@@ -4,8 +4,10 @@ its error rate. A table by number is for one layer, and for two.
 
 # Starts. An exon edge is a candidate where its hosts correlate by this many standard deviations.
 HOST_Z = 1.5
-# A dataset offers at most this many candidates for each pair: they cost a pass over all datasets.
-CANDIDATES_A_PAIR = 0.5
+# A candidate costs a pass over all datasets. For each pair, one dataset offers at most so many, and
+# all together so many, or the cost would be the square of the datasets.
+OFFERS_A_PAIR = 0.5
+CANDIDATES_A_PAIR = 20
 # An edge's evidence is its square above this, so that many datasets without it add little.
 EDGE_FLOOR = 0.5
 # The best edges, this many for each pair, are ranked again with the triangles that they form.
@@ -50,13 +52,21 @@ LEAST_DIRECTION = 0.9
 CONTRADICTING_SHARE = 0.25
 CHANCE_WEIGHT, CHANCE_MARGIN = 0.29, 0.75
 
-# Programmes. One of the second round may lie within one this many times as large, and be new.
+# Programmes. With the broad ones taken out, others show, and hide narrow ones in their turn.
+ROUNDS = 3
+# One of a later round may lie within one this many times as large, and be new.
 NESTED_RATIO = 4
 # The share of a dataset's dimensions that taking out the broad programmes may use up.
 MOST_TAKEN = 1 / 3
 
 # The search. Growth is given up once this share of the members lies in a known module.
 KNOWN_SHARE = 0.6
+# Such a start was no chance of a false finding, and costs only this share of one. Programmes are so
+# large that most starts end so, and one end in a known module is reason enough to skip a start.
+ABSORBED_COST = {1: 0.5, 2: 1.0}
+SPENT_ENDS = {1: 1, 2: 2}
+# An excess below this multiple of the log of the pairs is far from significant, and is not scored.
+FLOOR = 0.4
 # The scores for recurrence and coupling, as multiples of the log of the pairs, from which a module
 # is worth knowing, and those that chance hardly reaches.
 KNOWN = (4, 1.0)

@@ -92,6 +92,13 @@ class FactorStack(Stack):
         """The nodes at the two ends of each edge from a node to one of its neighbours."""
         return _neighbour_edges(self._networks[dataset].neighbours, self.nodes[dataset])
 
+    def shared_neighbours(self, groups: NDArray, most: int) -> tuple[NDArray, NDArray]:
+        """The edges from each node to at most so many that it has as neighbours in several
+        `groups` of datasets, those of the most groups first."""
+        lists = kernel_list(network.neighbours for network in self._networks)
+        order = np.argsort(groups, kind="stable")
+        return _shared_neighbours(lists, self.rows, self.nodes, order, groups, most)
+
     def similarities(self, dataset: int, heads: NDArray, tails: NDArray) -> NDArray[np.float32]:
         """Of each of `heads` with its node in `tails`, and 0 where the dataset lacks either."""
         return _similarities(self._networks[dataset].whitened, self.rows[dataset], heads, tails)
@@ -173,6 +180,34 @@ def _neighbour_edges(neighbours: NDArray, nodes: NDArray) -> tuple[NDArray, NDAr
             if neighbours[row, place] >= 0:
                 heads[count], tails[count] = nodes[row], nodes[np.uint32(neighbours[row, place])]
                 count += 1
+    return heads[:count], tails[:count]
+
+
+@njit(cache=True, nogil=True)
+def _shared_neighbours(
+    lists: Any, rows: NDArray, nodes: NDArray, order: NDArray, groups: NDArray, most: int
+) -> tuple[NDArray, NDArray]:
+    n_nodes, count = rows.shape[1], 0
+    heads, tails = np.empty(n_nodes * most, np.int64), np.empty(n_nodes * most, np.int64)
+    # For each neighbour: the last node and group that listed it, and how many groups did.
+    listers, votes = np.full(n_nodes, -1), np.zeros(n_nodes, np.int32)
+    shared = np.empty(n_nodes, np.int64)
+    for node in range(n_nodes):
+        first, found, top = node * len(groups), 0, 2
+        for k in order:
+            if rows[k, node] >= 0:
+                for row in lists[k][rows[k, node]]:
+                    if row >= 0 and listers[nodes[k, row]] != first + groups[k]:
+                        other = nodes[k, row]
+                        votes[other] = votes[other] + 1 if listers[other] >= first else 1
+                        listers[other], shared[found] = first + groups[k], other
+                        found, top = found + (votes[other] == 2), max(top, votes[other])
+        end = count + most
+        for wanted in range(top, 1, -1):
+            for other in shared[:found]:
+                if votes[other] == wanted and count < end:
+                    heads[count], tails[count] = node, other
+                    count += 1
     return heads[:count], tails[:count]
 
 
