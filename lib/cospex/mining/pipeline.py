@@ -15,7 +15,7 @@ from cospex.mining.nulls import Shuffling
 from cospex.mining.places import loci
 from cospex.mining.programmes import ProgrammeSearch
 from cospex.mining.results import Results, no_results
-from cospex.mining.search import Findings
+from cospex.mining.search import Harvest
 from cospex.mining.shuffles import make_layers
 from cospex.mining.tables import tabulate
 from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
@@ -45,7 +45,7 @@ def mine(
     part, search = study.part(kind), Search.from_settings(config["mining"])
     layers = study_layers(part, stacks_of(networks, study.nodes, kind))
     shuffling = Shuffling(config["seed"], config["significance"]["shuffles"], cores)
-    finder, views, findings = _finder(part, kind, search, config), [layers], Findings()
+    finder, views, findings = _finder(part, kind, search, config), [layers], Harvest()
     if len(np.unique(layers.groups)) < search.min_datasets:
         logger.info("The study has fewer independent datasets than mining.min_datasets.")
     elif isinstance(finder, ProgrammeSearch):

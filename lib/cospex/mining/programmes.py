@@ -11,10 +11,10 @@ from cospex.mining import tuning
 from cospex.mining.definition import TOO_SMALL, UNDIRECTED
 from cospex.mining.growth import Grown
 from cospex.mining.model import Family, Layers, Limits, Search
-from cospex.mining.search import Findings, grown_modules
+from cospex.mining.search import Harvest, grown_modules
 from cospex.mining.standing import coherence_z
 from cospex.networks.factors import FactorStack
-from cospex.networks.stack import Oriented
+from cospex.networks.stack import Oriented, Stack
 
 ONE_LOCUS = "at too few loci"
 TOO_RARE = "coherent in fewer than min_datasets"
@@ -34,7 +34,7 @@ class ProgrammeSearch:
     broad_size: int
     failures = (TOO_SMALL, ONE_LOCUS, TOO_RARE, UNDIRECTED)
 
-    def findings(self, layers: Layers) -> tuple[Findings, list[Layers]]:
+    def findings(self, layers: Layers) -> tuple[Harvest, list[Layers]]:
         """And the rounds that gave them."""
         rounds, found = [layers], [self._round(layers, 1)]
         while len(rounds) < tuning.ROUNDS and self._broad(found[-1:]):
@@ -45,7 +45,7 @@ class ProgrammeSearch:
     def families(self, rounds: Sequence[Layers]) -> list[Family]:
         return self._joined([self._round(own, n) for n, own in enumerate(rounds, 1)]).families
 
-    def _broad(self, rounds: Sequence[Findings]) -> list[tuple[Oriented, NDArray]]:
+    def _broad(self, rounds: Sequence[Harvest]) -> list[tuple[Oriented, NDArray]]:
         found = (programme for findings in rounds for programme in findings.families)
         return [
             (programme.core[0], cast(NDArray, programme.datasets))
@@ -53,11 +53,11 @@ class ProgrammeSearch:
             if len(programme.core[0]) >= self.broad_size
         ]
 
-    def _joined(self, rounds: Sequence[Findings]) -> Findings:
-        return sum(rounds, Findings()).merged(self.search.merge_overlap, tuning.NESTED_RATIO)
+    def _joined(self, rounds: Sequence[Harvest]) -> Harvest:
+        return sum(rounds, Harvest()).merged(self.search.merge_overlap, tuning.NESTED_RATIO)
 
-    def _round(self, layers: Layers, number: int) -> Findings:
-        findings = Findings()
+    def _round(self, layers: Layers, number: int) -> Harvest:
+        findings = Harvest()
         limits = Limits(self.min_size, self.search.max_size)
         for grown in grown_modules(layers, limits, self.search):
             findings.add(self._programme(layers, grown, number))
@@ -71,14 +71,19 @@ class ProgrammeSearch:
             return ONE_LOCUS
         if grown.scores.direction < tuning.LEAST_DIRECTION:
             return UNDIRECTED
-        z = coherence_z(stack, members)[1]
-        second = z[grown.datasets[:2][-1]]
-        active = np.flatnonzero(z > max(tuning.GUIDING_Z[1], tuning.GUIDING_SHARE * second))
+        active = coherent_datasets(stack, members, grown.datasets[:2][-1])
         if len(np.unique(layers.groups[active])) < self.search.min_datasets:
             return TOO_RARE
         # Its own score may rest on two or three members, as those of the null's best do.
         scores = replace(grown.scores, recurrence=min(grown.scores.recurrence, grown.peak))
         return Family(scores, grown.module, grown.module, active, number)
+
+
+def coherent_datasets(stack: Stack, members: Oriented, second_best: int) -> NDArray[np.int64]:
+    """Where a set is coherent beyond chance, and not far less so than in its second best group."""
+    coherence, z = coherence_z(stack, members)
+    least = tuning.ACTIVE_SHARE * coherence[second_best]
+    return np.flatnonzero((z > tuning.GUIDING_Z[1]) & (coherence > least))
 
 
 def without(layers: Layers, broad: Sequence[tuple[Oriented, NDArray]]) -> Layers:

@@ -15,7 +15,7 @@ SOLUTIONS = "solutions"
 
 
 @dataclass
-class Findings:
+class Harvest:
     """The families of a search, and how many solutions ended in each way."""
 
     families: list[Family] = field(default_factory=list)
@@ -28,11 +28,11 @@ class Findings:
         else:
             self.families.append(outcome)
 
-    def __add__(self, other: "Findings") -> "Findings":
-        return Findings(self.families + other.families, self.funnel + other.funnel)
+    def __add__(self, other: "Harvest") -> "Harvest":
+        return Harvest(self.families + other.families, self.funnel + other.funnel)
 
-    def merged(self, overlap: float, ratio: float = np.inf) -> "Findings":
-        return Findings(merge(self.families, overlap, ratio), self.funnel)
+    def merged(self, overlap: float, ratio: float = np.inf) -> "Harvest":
+        return Harvest(merge(self.families, overlap, ratio), self.funnel)
 
 
 def limits_of(layers: Layers, search: Search) -> Limits:

@@ -22,7 +22,7 @@ from cospex.mining.model import Family, Layers, Module, joined
 from cospex.mining.places import Neighbourhoods
 from cospex.mining.programmes import ProgrammeSearch
 from cospex.mining.results import COLUMNS, SIGNIFICANT, Results
-from cospex.mining.search import SOLUTIONS, Findings
+from cospex.mining.search import SOLUTIONS, Harvest
 from cospex.mining.significance import Nulls, q_values
 from cospex.networks.build import layer_names, layer_values
 from cospex.profiles.study import Study
@@ -37,7 +37,7 @@ def tabulate(
     layers: Layers,
     kind: Kind,
     finder: FamilySearch | ProgrammeSearch,
-    findings: Findings,
+    findings: Harvest,
     nulls: Nulls,
 ) -> Results:
     families, funnel = findings.families, findings.funnel

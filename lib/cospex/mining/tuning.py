@@ -56,6 +56,8 @@ CHANCE_WEIGHT, CHANCE_MARGIN = 0.29, 0.75
 ROUNDS = 3
 # One of a later round may lie within one this many times as large, and be new.
 NESTED_RATIO = 4
+# A large set is a little coherent anywhere, so an active dataset has this share of the second best.
+ACTIVE_SHARE = 0.25
 # The share of a dataset's dimensions that taking out the broad programmes may use up.
 MOST_TAKEN = 1 / 3
 

@@ -9,7 +9,7 @@ from cospex.mining.cores import families_of, prefix_family
 from cospex.mining.definition import TOO_SMALL, blocks_of
 from cospex.mining.growth import grow
 from cospex.mining.model import Family, Layers, Module, Point, Search, first_seen
-from cospex.mining.search import SOLUTIONS, Findings, limits_of
+from cospex.mining.search import SOLUTIONS, Harvest, limits_of
 from cospex.mining.uniform.mask import Mask
 from cospex.mining.uniform.ranking import rank_uniformly
 
@@ -18,9 +18,9 @@ logger = logging.getLogger(__name__)
 _FIRST_CORE = 6
 
 
-def search_uniformly(layers: Layers, sampled: Layers, point: Point, search: Search) -> Findings:
+def search_uniformly(layers: Layers, sampled: Layers, point: Point, search: Search) -> Harvest:
     """Only the solver sees the sampled networks; heaviness is measured on the full ones."""
-    masks, findings, waited = [Mask() for _ in layers.stacks], Findings(), 0
+    masks, findings, waited = [Mask() for _ in layers.stacks], Harvest(), 0
     while waited < search.patience and findings.funnel[SOLUTIONS] < search.rounds:
         rankings = rank_uniformly(sampled, masks, point, search)
         found = _extract(layers, rankings, point, search)
