@@ -3,4 +3,6 @@ from cospex.job import running
 
 with running(snakemake) as job:
     params = snakemake.params
-    write_enrichment(job.paths, params.laid, params.tables, params.skipped, params.settings)
+    write_enrichment(
+        job.paths, params.laid, params.tables, params.skipped, params.settings, snakemake.threads
+    )

@@ -6,7 +6,7 @@ import yaml
 
 from cospex.config import Config, complete, load_config
 from cospex.files import atomic
-from cospex.paths import DEFAULT_PATHS, ResultPaths
+from cospex.paths import CONFIG_FILE, DEFAULT_PATHS, ResultPaths
 
 _RECORDED = (
     "datasets",
@@ -39,3 +39,10 @@ def settings_used(study: Path, paths: ResultPaths = DEFAULT_PATHS) -> Config:
         if path.is_file()
         else load_config(study)
     )
+
+
+def run_config(study: Path, paths: ResultPaths) -> Config:
+    """Today's config, with the settings that the run in `paths` has recorded."""
+    used = settings_used(study, paths)
+    today = load_config(study) if (study / CONFIG_FILE).is_file() else used
+    return today | {key: used[key] for key in _RECORDED if key in used} | {"results": paths.folder}

@@ -58,8 +58,9 @@ rule enrich:
         f"{PATHS.logs}/enrich.benchmark.tsv"
     conda:
         ENVIRONMENT
+    threads: len(KINDS) if PLAN.analyses else 1
     resources:
-        mem_mb=1500 if PLAN.analyses else 600,
+        mem_mb=lambda _, threads: 600 + 600 * threads * bool(PLAN.analyses),
         runtime=10 + 10 * len(PLAN.analyses),
     params:
         laid=PATHS.laid_references if PLAN.analyses else "",

@@ -28,6 +28,7 @@ from cospex.networks.stack import Oriented, Stack
 from cospex.profiles.presence import row_means
 from cospex.profiles.study import Dataset, Study
 from cospex.progress import progress
+from cospex.workers import in_order
 
 LEAST_MEMBERS = 3
 # Besag and Clifford's sequential test: drawing stops at this many sets as coherent as the real one.
@@ -74,19 +75,25 @@ def replicate(
     families: pd.DataFrame,
     config: Mapping[str, Any],
     draws: int,
+    workers: int = 1,
 ) -> Replication:
     """`new` has the new datasets on the kind's part of the mined nodes, and `families` is the
     kind's families.tsv."""
-    layers, tables = testable_layers(new), []
+    layers = testable_layers(new)
     later = (families["round"] == 2).tolist()
     broad = []
     if any(later):
         first = (core for core, is_later in zip(cores, later, strict=True) if not is_later)
         least = config["programmes"]["broad_size"]
         broad = [core for core in first if len(core.layers[kind.layer].nodes) >= least]
-    for dataset in progress(new.datasets, f"Scoring {kind.name}"):
-        trial = _Trial(Study(new.nodes, (dataset,)), kind, layers, broad, config, draws)
-        tables.append(pd.DataFrame(map(trial.row, cores, later), columns=_COLUMNS))
+
+    def tried(number: int) -> pd.DataFrame:
+        alone = Study(new.nodes, (new.datasets[number],))
+        trial = _Trial(alone, kind, layers, broad, config, draws)
+        return pd.DataFrame(map(trial.row, cores, later), columns=_COLUMNS)
+
+    with in_order(tried, range(len(new.datasets)), workers) as found:
+        tables = list(progress(found, f"Scoring {kind.name}", len(new.datasets)))
     activity = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
     # Every claim must hold in the same dataset, so the largest p-value is the family's.
     claims = [layer.removesuffix("s") for layer in layers] + ["coupling"] * (len(layers) == 2)

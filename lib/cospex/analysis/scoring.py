@@ -25,7 +25,7 @@ DRAWS = 9999
 
 
 def score_datasets(
-    new: Study, results: Mapping[Kind, Results], config: Config, draws: int = DRAWS
+    new: Study, results: Mapping[Kind, Results], config: Config, draws: int = DRAWS, cores: int = 1
 ) -> dict[Kind, Replication]:
     """`new` is on the whole mined study's nodes, as `on_nodes` lays it.
 
@@ -36,8 +36,8 @@ def score_datasets(
         if len(tables.families) and testable_layers(part := new.part(kind)):
             # Their active datasets are none of the new ones.
             unmined = tables.families.assign(datasets="")
-            cores = find_cores(part, replace(tables, families=unmined))
-            found[kind] = replicate(part, kind, cores, tables.families, config, draws)
+            sets = find_cores(part, replace(tables, families=unmined))
+            found[kind] = replicate(part, kind, sets, tables.families, config, draws, cores)
     return found
 
 
@@ -47,6 +47,7 @@ def score_study(
     draws: int,
     seed: int | None = None,
     results: str | Path | None = None,
+    cores: int = 1,
 ) -> dict[Kind, Replication]:
     """`sheets` has `datasets`, and perhaps `samples` and `exons`. Their paths start at `folder`."""
     paths = find_results(folder, results)
@@ -71,7 +72,7 @@ def score_study(
     given = {key: str(path.absolute()) for key, path in sheets.items()}
     with chdir(folder):
         new = read_new(config, given, study)
-    if not (found := score_datasets(new, mined, config, draws)):
+    if not (found := score_datasets(new, mined, config, draws, cores)):
         raise InputError(
             f"{sheets['datasets']} measures no layer in which the study found anything. "
             "Give its datasets both `expression` and `inclusion`."

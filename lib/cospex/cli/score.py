@@ -33,6 +33,7 @@ _MARKS = {"": "", "_follows_host": ", follows hosts"}
     help="The most random sets behind one p-value.",
 )
 @click.option("--seed", type=click.IntRange(min=0), help="In place of the config's seed.")
+@click.option("--cores", type=click.IntRange(min=1), default=1, help="Datasets tested at once.")
 def score(
     study: Path,
     sheet: Path,
@@ -42,6 +43,7 @@ def score(
     exons: Path | None,
     draws: int,
     seed: int | None,
+    cores: int,
 ) -> None:
     """Test the families and programmes of STUDY in the new datasets that SHEET lists.
 
@@ -55,7 +57,7 @@ def score(
         if warning := staleness(study, find_results(study, results)):
             click.echo(warning, err=True)
         sheets = {key: path for key, path in given.items() if path}
-        found = score_study(study, sheets, draws, seed, results)
+        found = score_study(study, sheets, draws, seed, results, cores)
         tell(write_replication(found, out))
     for kind, replication in found.items():
         _show(kind, replication)

@@ -7,10 +7,11 @@ from cospex.enrichment.figure import fold_figure, mark_simulated, save_figure
 from cospex.enrichment.laid import LaidReferences, load_laid
 from cospex.enrichment.pipeline import enrich
 from cospex.files import write_result
-from cospex.kinds import KINDS
+from cospex.kinds import KINDS, Kind
 from cospex.mining.results import read_results
 from cospex.paths import ResultPaths
 from cospex.profiles.study import load_nodes
+from cospex.workers import in_order
 
 
 def write_enrichment(
@@ -19,11 +20,13 @@ def write_enrichment(
     tables: Sequence[str],
     skipped: Mapping[str, str],
     config: Config,
+    cores: int,
 ) -> None:
     """Write the `tables` and the figure of every kind. Without references `laid_file` is ""."""
     laid = load_laid(laid_file) if laid_file else LaidReferences({})
     nodes = load_nodes(paths.study, None)
-    for kind in KINDS.values():
+
+    def write(kind: Kind) -> None:
         found = enrich(laid, skipped, nodes, kind, read_results(paths.home(kind)), config)
         for name in tables:
             write_result(found.table(name), paths.table(f"enrichment/{name}", kind))
@@ -32,3 +35,7 @@ def write_enrichment(
             mark_simulated(figure)
         for path in paths.fold_figures(kind):
             save_figure(figure, path)
+
+    # Expression programmes take the longest, so they start first.
+    with in_order(write, list(KINDS.values())[::-1], cores if laid_file else 1) as written:
+        list(written)
