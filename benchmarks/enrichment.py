@@ -1,8 +1,8 @@
-"""Print every measured figure of docs/method/enrichment.md.
+"""Print the enrichment's figures of docs/benchmarks.md.
 
 python benchmarks/enrichment.py STUDY... --references FOLDER [--only PART...]
 
-A STUDY has its families, and human references in its config. The first one also has an annotation
+A STUDY is finished, and has human references in its config. The first one also has an annotation
 on GRCh38. FOLDER holds the `FILES` below, which no study names.
 """
 
@@ -11,6 +11,7 @@ import contextlib
 import io
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from time import process_time
 
@@ -23,14 +24,15 @@ from cospex.config import defaults, load_config
 from cospex.enrichment.analysis import analyse, enriched_in, members_of, sets_to_test, tests_by_draw
 from cospex.enrichment.assembly import NEARBY, peaks_at_starts
 from cospex.enrichment.coupling import analyse_coupling
-from cospex.enrichment.folds import design_effect, fold_tables
 from cospex.enrichment.loading import gene_index, load_network, load_reference, with_symbols
 from cospex.enrichment.motif_reference import around_exons, in_promoters
 from cospex.enrichment.outcome import Match, Outcome
 from cospex.enrichment.plan import make_plan
 from cospex.enrichment.regions import exon_windows, loci, promoters
+from cospex.enrichment.tables import read_enrichment
+from cospex.kinds import KINDS
 from cospex.mining.results import Results, read_results
-from cospex.paths import STUDY_FILE
+from cospex.paths import DEFAULT_PATHS, STUDY_FILE
 from cospex.profiles.study import Nodes, load_nodes
 from cospex.readers.annotation import read_annotation
 from cospex.readers.references.gene_sets import incidence
@@ -85,23 +87,19 @@ def row(*cells):
 
 
 def folds(studies, files):
-    """The families' folds, as the workflow reports them."""
-    row("Study", "Reference", "Subset", "Draw", "Families", "Enriched", "Random", "Fold", "Effect")
-    for study in studies:
-        minima = [study.config["mining"][key] for key in ("min_datasets", "min_heaviness")]
-        for name in ("go", "corum", "tf_targets"):
-            inputs = study.references[name], study.nodes, study.results
-            _, outcome = analyse(*inputs, study.config["enrichment"], study.config["seed"])
-            table = fold_tables({name: outcome}, study.results, *minima)[1]
-            table = table[(table[["min_datasets", "min_heaviness"]] == minima).all(axis=1)]
-            for found in table[table["subset"] != "follows_host"].itertuples():
-                row(
-                    *(study.folder.name, name, found.subset, found.draw, found.families),
-                    f"{found.enriched} ({found.enriched_share:.1%})",
-                    f"{found.random_share:.2%}",
-                    f"{found.fold:.1f} ({found.fold_low:.1f} to {found.fold_high:.1f})",
-                    f"{design_effect(outcome.members):.1f}" if found.subset == "all" else "",
-                )
+    """The folds of all findings, significant or not, as the workflow wrote them."""
+    row("Study", "Kind", "Reference", "Draw", "Findings", "Enriched", "Random", "Fold")
+    for study, kind in product(studies, KINDS.values()):
+        table = read_enrichment(study.folder / DEFAULT_PATHS.home(kind)).folds
+        for found in (
+            table.query("subset == 'all'").groupby(["reference", "draw"]).head(1).itertuples()
+        ):
+            row(
+                *(study.folder.name, kind.name, found.reference, found.draw, found.families),
+                f"{found.enriched} ({found.enriched_share:.1%})",
+                f"{found.random_share:.2%}",
+                f"{found.fold:.1f} ({found.fold_low:.1f} to {found.fold_high:.1f})",
+            )
 
 
 def tilted_sets(covariate, size, rng):
