@@ -80,17 +80,17 @@ def replicate(
     """`new` has the new datasets on the kind's part of the mined nodes, and `families` is the
     kind's families.tsv."""
     layers = testable_layers(new)
-    later = (families["round"] == 2).tolist()
-    broad = []
-    if any(later):
-        first = (core for core, is_later in zip(cores, later, strict=True) if not is_later)
-        least = config["programmes"]["broad_size"]
-        broad = [core for core in first if len(core.layers[kind.layer].nodes) >= least]
+    rounds = families["round"].astype(float).fillna(1).astype(int).tolist()
+    broad = [
+        (core, number)
+        for core, number in zip(cores, rounds, strict=True)
+        if kind.layer and len(core.layers[kind.layer].nodes) >= config["programmes"]["broad_size"]
+    ]
 
     def tried(number: int) -> pd.DataFrame:
         alone = Study(new.nodes, (new.datasets[number],))
         trial = _Trial(alone, kind, layers, broad, config, draws)
-        return pd.DataFrame(map(trial.row, cores, later), columns=_COLUMNS)
+        return pd.DataFrame(map(trial.row, cores, rounds), columns=_COLUMNS)
 
     with in_order(tried, range(len(new.datasets)), workers) as found:
         tables = list(progress(found, f"Scoring {kind.name}", len(new.datasets)))
@@ -105,8 +105,8 @@ def replicate(
 class _Trial:
     """The tests in a study of one dataset.
 
-    A programme of the second round is tested without the `broad` ones, as it was found. Or it
-    could pass on what its members share with those.
+    A programme of a later round is tested without the `broad` ones of earlier rounds, as it was
+    found. Or it could pass on what its members share with those.
     """
 
     def __init__(
@@ -114,21 +114,26 @@ class _Trial:
         alone: Study,
         kind: Kind,
         names: list[str],
-        broad: Sequence[Core],
+        broad: Sequence[tuple[Core, int]],
         config: Mapping[str, Any],
         draws: int,
     ) -> None:
         (self.dataset,), self.kind, self.names = alone.datasets, kind, names
         self.config, self.draws = config, draws
         stacks = [build_stack(alone, name, config["network"], starts=False) for name in names]
-        self.layers = self.rest = study_layers(alone, stacks)
+        self.rounds = {1: study_layers(alone, stacks)}
         self.samplers = [Sampler(stratify(_covariates(self.dataset, name))) for name in names]
-        modules = (_one_a_host(core.layers[kind.layer], stacks[0]) for core in broad)
-        if active := [(m, np.arange(1)) for m in modules if _is_coherent(stacks[0], m)]:
-            self.rest = without(self.layers, active)
+        modules = ((_one_a_host(core.layers[kind.layer], stacks[0]), n) for core, n in broad)
+        self.broad = [(members, n) for members, n in modules if _is_coherent(stacks[0], members)]
 
-    def row(self, core: Core, second_round: bool) -> dict[str, Any]:
-        layers = self.rest if second_round else self.layers
+    def layers_of(self, number: int) -> Layers:
+        if number not in self.rounds:
+            earlier = [(members, np.arange(1)) for members, n in self.broad if n < number]
+            self.rounds[number] = without(self.rounds[1], earlier) if earlier else self.rounds[1]
+        return self.rounds[number]
+
+    def row(self, core: Core, round_number: int) -> dict[str, Any]:
+        layers = self.layers_of(round_number)
         parts = list(zip(self.names, cast(Sequence[FactorStack], layers.stacks), strict=True))
         module = tuple(_one_a_host(core.layers[name], stack) for name, stack in parts)
         blocks = blocks_of(layers, module, np.arange(1))
