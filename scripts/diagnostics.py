@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from cospex.analysis.steps import write_diagnostics
+from cospex.analysis.diagnostics import write_diagnostics
 from cospex.job import running
 
 with running(snakemake) as job:

@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -87,15 +86,14 @@ def test_a_name_that_finds_no_node_says_why(built, tmp_path, nodes, message):
     ],
 )
 def test_names_as_people_type_them(networks, names):
-    layer, numbers = find_nodes(networks, names)
+    layer, numbers = find_nodes({key: each.nodes for key, each in networks.layers.items()}, names)
     assert (layer, numbers.tolist()) == ("genes", [5, 9])
 
 
 def test_a_symbol_of_two_genes_is_refused(networks):
-    layer = networks.layers["genes"]
-    twins = replace(layer, nodes=layer.nodes.replace({"G00001": "G00002"}))
+    twins = networks.layers["genes"].nodes.replace({"G00001": "G00002"})
     with pytest.raises(InputError, match="ENSG00000000001, ENSG00000000002"):
-        find_nodes(replace(networks, layers={"genes": twins}), ["G00002"])
+        find_nodes({"genes": twins}, ["G00002"])
 
 
 def test_the_forms_of_a_listed_query():

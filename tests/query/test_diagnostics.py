@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from cospex.analysis.agreement import edge_agreement
-from cospex.analysis.diagnostics import diagnose, first_component
-from cospex.analysis.steps import write_diagnostics
+from cospex.analysis.diagnostics import diagnose, first_component, write_diagnostics
 from cospex.config import defaults
 from cospex.networks.build import build_stack
 from cospex.networks.matrices import MatrixStack

@@ -23,7 +23,9 @@ rule diagnostics:
         runtime=lambda _, input: 10 + mapped_mb(input) // 1000,
     params:
         seed=SETTINGS["seed"],
-        sources=source_hash("mining", "query", "analysis"),
+        sources=source_hash(
+            "mining", "query", "analysis/diagnostics.py", "analysis/agreement.py"
+        ),
     script:
         adaptor("diagnostics")
 
@@ -35,7 +37,7 @@ if QUERIES:
             study=PATHS.study,
             dropped=rules.index.output.dropped,
             networks=[path for layer in LAYERS for path in NETWORKS[layer]],
-            families=RESULTS["families"],
+            families=[tables["families"] for tables in MINED_TABLES.values()],
         output:
             QUERY_FILES,
         log:

@@ -1,15 +1,22 @@
 """Which datasets can be trusted: a table with a row for each."""
 
+import logging
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.analysis.agreement import common_nodes, edge_agreement
+from cospex.files import write_result
 from cospex.profiles.eigengene import standard_rows
 from cospex.profiles.relation import layer_relation
 from cospex.profiles.study import Dataset
-from cospex.query.networks import Layer, Networks
+from cospex.query.answer import search_settings
+from cospex.query.networks import Layer, Networks, open_study
 from cospex.query.search import Search, best_candidate, chain_around
+
+logger = logging.getLogger(__name__)
 
 # Shuffled labels have a heavier upper tail than a normal variable has.
 AGREEING_Z = 5
@@ -19,19 +26,31 @@ _PANEL_QUERIES = 20
 _RELATED_P = 0.05
 
 
+def write_diagnostics(study: Path, seed: int, path: str | Path, results: str | None = None) -> None:
+    """The panel's queries use the default settings, so that studies can be compared."""
+    networks = open_study(study, with_families=False, results=results)
+    table = diagnose(networks, search_settings({}), seed)
+    for name, note in table.loc[table["flagged"], ["dataset", "note"]].to_numpy():
+        logger.warning("%s is flagged. %s", name, note)
+    write_result(table, path)
+
+
 def diagnose(networks: Networks, search: Search, seed: int) -> pd.DataFrame:
     study = networks.study
     assert study is not None
     table = pd.DataFrame(map(_describe, study.datasets))
-    table["contribution"] = _panel_contribution(networks.layers["genes"], search, seed)
-    genes = edge_agreement(networks.layers["genes"].stack, seed)
-    table["agreement"], table["agreement_z"] = genes.correlation, genes.z
-    if "exons" in networks.layers:
-        exons = edge_agreement(networks.layers["exons"].stack, seed)
+    agreements = {
+        name: edge_agreement(layer.stack, seed) for name, layer in networks.layers.items()
+    }
+    # A dataset is judged by its genes or, in a splicing-only study, by its exons.
+    judged = next(iter(networks.layers))
+    table["contribution"] = _panel_contribution(networks.layers[judged], search, seed)
+    table["agreement"], table["agreement_z"] = agreements[judged].correlation, agreements[judged].z
+    if exons := agreements.get("exons"):
         table["exon_agreement"], table["exon_agreement_z"] = exons.correlation, exons.z
     else:
         table[["exons", "exon_agreement", "exon_agreement_z"]] = np.nan
-    pairwise = pd.DataFrame(genes.pairwise, columns=table["dataset"]).dropna(how="all")
+    pairwise = pd.DataFrame(agreements[judged].pairwise, columns=table["dataset"]).dropna(how="all")
     table["closest"] = pairwise.idxmax(axis=1).reindex(table.index, fill_value="")
     table["closest_agreement"] = pairwise.max(axis=1)
     table["flagged"] = ~(table["agreement_z"] >= AGREEING_Z) & (len(table) > 1)
@@ -43,7 +62,7 @@ def diagnose(networks: Networks, search: Search, seed: int) -> pd.DataFrame:
             "layer_p_value": [relation.p_value for relation in relations],
         }
     )
-    table["note"] = table.join(further).apply(_note, axis=1)
+    table["note"] = table.join(further).apply(_note, axis=1, noun=judged.removesuffix("s"))
     return table.join(further)
 
 
@@ -83,8 +102,8 @@ def _panel_contribution(layer: Layer, search: Search, seed: int) -> NDArray[np.f
     return np.mean(contributions, axis=0)
 
 
-def _note(row: pd.Series) -> str:
-    notes = [_agreement_note(row)]
+def _note(row: pd.Series, noun: str) -> str:
+    notes = [_agreement_note(row, noun)]
     if row["layer_p_value"] > _RELATED_P:
         notes.append(
             "Its samples show no relation between expression and inclusion. Check that the two "
@@ -93,14 +112,15 @@ def _note(row: pd.Series) -> str:
     return " ".join(filter(None, notes))
 
 
-def _agreement_note(row: pd.Series) -> str:
+def _agreement_note(row: pd.Series, noun: str) -> str:
     if row["closest_agreement"] >= _COPY_AGREEMENT:
-        return f"Its gene edges nearly equal those of {row['closest']}. Check for shared samples."
+        return f"Its {noun} edges nearly equal those of {row['closest']}. Check for shared samples."
     if np.isnan(row["agreement_z"]):
-        return "It shares too few genes with other datasets to be compared."
+        return f"It shares too few {noun}s with other datasets to be compared."
     if row["agreement_z"] < AGREEING_Z:
         return (
-            "Its gene edges agree with the others' no more than by chance. Check its gene labels."
+            f"Its {noun} edges agree with the others' no more than by chance. "
+            f"Check its {noun} labels."
         )
     if row["exon_agreement_z"] < AGREEING_Z:
         return "Its gene edges agree with the others', but its exon edges no more than by chance."

@@ -1,5 +1,6 @@
-"""`cospex query`: the module around given genes or exons."""
+"""`cospex query`: the module around given genes or exons, or a gene's targets."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,10 @@ from cospex.finished import find_results, staleness
 from cospex.job import plain_errors, tell
 from cospex.manifest import Manifest
 from cospex.paths import CONFIG_FILE
-from cospex.query.listed import TABLES
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from cospex.query.answer import Answer
 
 _SHOWN = 15
@@ -30,6 +32,7 @@ _SHOWN = 15
     type=click.Path(path_type=Path),
     help="An edge list, or a folder of them, in place of STUDY. May be repeated.",
 )
+@click.option("--targets", is_flag=True, help="Rank the events that follow one gene's expression.")
 @click.option("--absolute", is_flag=True, help="Count an edge list's negative weights by size.")
 @click.option("--plain/--grown", default=None, help="Run the published chain and nothing more.")
 @click.option("--alpha", type=float, help="The prior's share in the chain, above 0 and up to 1.")
@@ -42,6 +45,7 @@ def query(
     out: Path,
     results: str | None,
     edge_lists: tuple[Path, ...],
+    targets: bool,
     absolute: bool,
     **options: Any,
 ) -> None:
@@ -51,25 +55,30 @@ def query(
     """
     chosen = {key: value for key, value in options.items() if value is not None}
     with plain_errors():
-        answer = _answer(arguments, edge_lists, absolute, chosen, results)
-        _write(answer, out)
-    _show(answer)
+        if not targets:
+            _module(arguments, out, results, edge_lists, absolute, chosen)
+        elif edge_lists or absolute or chosen.keys() - {"seed"}:
+            raise InputError("--targets takes a study and one gene, with --out and --results only.")
+        else:
+            _targets(arguments, out, results)
     click.echo(f"Tables:   {out}")
 
 
-def _answer(
+def _module(
     arguments: tuple[str, ...],
+    out: Path,
+    results: str | None,
     edge_lists: tuple[Path, ...],
     absolute: bool,
     chosen: dict[str, Any],
-    results: str | None,
-) -> "Answer":
+) -> None:
     # Imported here, so that `cospex --help` does not wait for numba.
-    from cospex.query.answer import run_query
-    from cospex.query.edge_lists import open_edge_lists
+    from cospex.query.answer import run_query, write_answer
     from cospex.query.networks import open_study
 
     if edge_lists:
+        from cospex.query.edge_lists import open_edge_lists
+
         if results:
             raise InputError("--results is for a study. Give either it or --networks.")
         if files := [name for name in arguments if Path(name).is_file()]:
@@ -79,30 +88,56 @@ def _answer(
             )
         answer = run_query(open_edge_lists(edge_lists, absolute), arguments, **chosen)
     else:
-        study, *nodes = arguments
-        if not (Path(study) / CONFIG_FILE).is_file():
-            raise InputError(
-                f"{study} is no study: it has no {CONFIG_FILE}. Name the study folder first, "
-                "or give edge lists with --networks."
-            )
+        study = _study(arguments[0], results)
         if absolute:
             raise InputError("--absolute is for edge lists. A study has network.gene_weights.")
         config = load_config(study)
         settings = config["query"] | {"seed": config["seed"]} | chosen
-        if warning := staleness(Path(study), find_results(Path(study), results)):
-            click.echo(warning, err=True)
-        answer = run_query(open_study(study, results=results), nodes, **settings)
-    return answer
+        answer = run_query(open_study(study, results=results), arguments[1:], **settings)
+    _write(vars(answer), out, lambda: write_answer(answer, out))
+    _show(answer)
 
 
-def _write(answer: "Answer", out: Path) -> None:
+def _targets(arguments: tuple[str, ...], out: Path, results: str | None) -> None:
+    from cospex.mining.results import SIGNIFICANT
+    from cospex.query.stored import open_profiles, write_tables
+    from cospex.query.targets import find_targets
+
+    study = _study(arguments[0], results)
+    whole, dropped = open_profiles(study, find_results(study, results))
+    gene = " ".join(arguments[1:])
+    found = find_targets(whole, gene, dropped)
+    _write(vars(found), out, lambda: write_tables(vars(found), out))
+    events, datasets = found.targets, found.target_datasets
+    correlated, specific = (events[["sampling_q_value", "q_value"]] <= SIGNIFICANT).sum()
+    click.echo(
+        f"Of {len(events):,} events, {correlated:,} correlate with {gene}, and {specific:,} more "
+        f"closely than events do with an unrelated gene (q <= {SIGNIFICANT})."
+    )
+    hosts = events["symbol"].where(events["symbol"] != "", events["host"])
+    _show_list("Hosts:" if specific else "Nearest:", hosts[: specific or _SHOWN].drop_duplicates())
+    weighty = datasets[datasets["weight"] > 0]
+    _show_list("Datasets:", weighty["dataset"] + weighty["weight"].map(" {:.0%}".format))
+
+
+def _study(name: str, results: str | None) -> Path:
+    study = Path(name)
+    if not (study / CONFIG_FILE).is_file():
+        raise InputError(
+            f"{study} is no study: it has no {CONFIG_FILE}. Name the study folder first, "
+            "or give edge lists with --networks."
+        )
+    if warning := staleness(study, find_results(study, results)):
+        click.echo(warning, err=True)
+    return study
+
+
+def _write(names: Iterable[str], out: Path, write: Callable[[], None]) -> None:
     """An earlier answer that was edited since is kept."""
-    from cospex.query.answer import write_answer
-
     manifest = Manifest(out, name=".manifest.query")
-    tables = [out / f"{name}.tsv" for name in TABLES]
+    tables = [out / f"{name}.tsv" for name in names]
     tell(manifest.clear(filter(manifest.altered, tables)))
-    write_answer(answer, out)
+    write()
     manifest.record(tables)
 
 
@@ -119,8 +154,13 @@ def _show(answer: "Answer") -> None:
         "Datasets:": answer.contributions["dataset"][answer.contributions["active"]],
         "Coupled:": labels(other[other["coupled"].astype(bool)], other_name),
         "Families:": answer.overlaps["family"],
+        "Programmes:": answer.programmes["family"],
     }
     for label, names in lines.items():
-        if len(names):
-            more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
-            click.echo(f"{label:<9} {', '.join(names.iloc[:_SHOWN])}{more}")
+        _show_list(label, names)
+
+
+def _show_list(label: str, names: "pd.Series") -> None:
+    if len(names):
+        more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
+        click.echo(f"{label:<9} {', '.join(names.iloc[:_SHOWN])}{more}")

@@ -1,7 +1,7 @@
 """A query by name, and its answer as tables."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,14 @@ import pandas as pd
 
 from cospex.config import complete
 from cospex.errors import InputError
-from cospex.files import split_list, write_result
+from cospex.files import split_list
 from cospex.mining.marks import check_hosts
 from cospex.mining.pipeline import study_layers
 from cospex.query.names import find_nodes
 from cospex.query.networks import Layer, Networks
 from cospex.query.other_layer import find_partners
 from cospex.query.search import Finding, Search, find_module, plain_chain
+from cospex.query.stored import write_tables
 
 _OTHER_COLUMNS = ["layer", "id", "symbol", "host", "heaviness", "coupled"]
 _HOST_COLUMNS = ["follows_host", "host_correlation"]
@@ -32,6 +33,7 @@ class Answer:
     contributions: pd.DataFrame
     other_layer: pd.DataFrame
     overlaps: pd.DataFrame
+    programmes: pd.DataFrame
 
 
 def run_query(
@@ -48,7 +50,8 @@ def run_query(
     """
     search = search_settings(settings)
     names = [nodes] if isinstance(nodes, str) else list(map(str, nodes))
-    layer_name, given = find_nodes(networks, names)
+    tables = {key: each.nodes for key, each in networks.layers.items()}
+    layer_name, given = find_nodes(tables, names, networks.dropped)
     layer = networks.layers[layer_name]
     if search.plain:
         found = plain_chain(layer.stack, given, search)
@@ -86,8 +89,8 @@ def run_query(
         "n_coupled": other_layer["coupled"].sum(),
         **dict.fromkeys(["coupling_p_value", *_HOST_COLUMNS], np.nan) | coupling,
     }
-    overlaps = _overlaps(networks.families, layer_name, ids)
-    return Answer(pd.DataFrame([summary]), members, contributions, other_layer, overlaps)
+    overlaps = (_overlaps(t, layer_name, ids) for t in (networks.families, networks.programmes))
+    return Answer(pd.DataFrame([summary]), members, contributions, other_layer, *overlaps)
 
 
 def search_settings(settings: Mapping[str, Any]) -> Search:
@@ -103,17 +106,8 @@ def search_settings(settings: Mapping[str, Any]) -> Search:
 
 def write_answer(answer: Answer, folder: str | Path) -> None:
     """Write the tables. An earlier answer is replaced, and no other file."""
-    tables = {Path(folder) / f"{f.name}.tsv": getattr(answer, f.name) for f in fields(answer)}
-    try:
-        for path, table in tables.items():
-            # A summary of format version 1 ends before the host check's columns.
-            header = "\t".join(table.columns.difference(_HOST_COLUMNS, sort=False)).encode()
-            if path.exists() and not path.read_bytes().startswith(header):
-                raise InputError(f"{path} exists and is no query's table. Choose another folder.")
-        for path, table in tables.items():
-            write_result(table, path)
-    except OSError as error:
-        raise InputError(f"{folder} cannot be written: {error}. Choose another folder.") from error
+    # A summary of format version 1 ends before the host check's columns.
+    write_tables(vars(answer), folder, _HOST_COLUMNS)
 
 
 def labels(nodes: pd.DataFrame, layer_name: str) -> pd.Series:

@@ -6,7 +6,7 @@ from typing import Any
 from cospex.errors import InputError
 from cospex.paths import CONFIG_FILE
 
-TABLES = ("summary", "members", "contributions", "other_layer", "overlaps")
+TABLES = ("summary", "members", "contributions", "other_layer", "overlaps", "programmes")
 
 
 def listed_queries(entries: Iterable[Any]) -> dict[str, list[str]]:

@@ -2,37 +2,56 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
-from cospex.query.networks import Networks
+from cospex.profiles.study import Nodes
 from cospex.readers.ids import unversioned
 
 
-def find_nodes(networks: Networks, names: Iterable[str]) -> tuple[str, NDArray[np.int64]]:
+def node_table(nodes: Nodes, layer: str) -> pd.DataFrame:
+    """The columns id, symbol and host. An exon's symbol is its host's."""
+    genes = nodes.genes[["id", "symbol"]]
+    if layer == "genes":
+        return genes.assign(host="")
+    hosts = genes.iloc[nodes.hosts].reset_index(drop=True)
+    return hosts.assign(host=hosts["id"], id=nodes.exons["id"].array)
+
+
+def find_nodes(
+    layers: Mapping[str, pd.DataFrame], names: Iterable[str], dropped: pd.DataFrame | None = None
+) -> tuple[str, NDArray[np.int64]]:
     """The layer and the numbers of the nodes. One name may list several, parted by commas."""
     known = pd.concat(
-        layer.nodes.assign(layer=name, number=layer.nodes.index)
-        for name, layer in networks.layers.items()
+        table.assign(layer=name, number=table.index) for name, table in layers.items()
     )
     found = []
     for name in (name.strip() for name in names):
-        whole = len(_matches(known, name)) > 0
-        parts = [name] if whole else filter(None, re.split(r"[,\s]+", name))
-        found += [_one_node(known, networks.dropped, part) for part in parts]
+        parts = re.split(r"[,\s]+", name)
+        whole = len(parts) > 1 and len(_matches(known, name)) > 0
+        found += [_one_node(known, dropped, part) for part in ([name] if whole else parts) if part]
     if not found:
         raise InputError("The query names no node. Give one or more ids or symbols.")
-    layers = {node["layer"]: node["id"] for node in found}
-    if len(layers) > 1:
+    named = {node["layer"]: node["id"] for node in found}
+    if len(named) > 1:
         raise InputError(
-            f"`{layers['genes']}` is a gene and `{layers['exons']}` an exon. A query runs in one "
+            f"`{named['genes']}` is a gene and `{named['exons']}` an exon. A query runs in one "
             "layer: give genes only, or exons only."
         )
-    return next(iter(layers)), np.unique([node["number"] for node in found])
+    return next(iter(named)), np.unique([node["number"] for node in found])
+
+
+def find_gene(nodes: Nodes, name: str, dropped: pd.DataFrame | None = None) -> int:
+    if (nodes.exons["id"] == name).any():
+        raise InputError(f"`{name}` is an event. Targets are those of a gene: give its name.")
+    numbers = find_nodes({"genes": node_table(nodes, "genes")}, [name], dropped)[1]
+    if len(numbers) > 1:
+        raise InputError(f"`{name}` names several genes. Targets are sought for one at a time.")
+    return int(numbers[0])
 
 
 def _matches(table: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -1,21 +1,24 @@
 """The networks that queries run on: a study's, or a user's own edge lists."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from cospex.files import read_result
-from cospex.finished import find_results, require_whole
-from cospex.kinds import FAMILIES
+from cospex.finished import find_results
+from cospex.kinds import KINDS
 from cospex.mining.model import Layers
 from cospex.mining.pipeline import study_layers
-from cospex.networks.build import StudyFactors, build_networks, stacks_of
+from cospex.networks.build import StudyFactors, build_networks, layer_hosts
+from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Stack
 from cospex.networks.store import stored_networks
 from cospex.paths import ResultPaths
-from cospex.profiles.study import Study, load_study
+from cospex.profiles.study import Study
+from cospex.query.names import node_table
+from cospex.query.stored import finding_table, open_profiles
 from cospex.settings import settings_used
 
 
@@ -34,9 +37,10 @@ class Layer:
 
 @dataclass(frozen=True)
 class Networks:
-    """`layers` has `genes` and perhaps `exons`, or for edge lists `nodes`.
+    """`layers` has `genes`, `exons` or both, or for edge lists `nodes`.
 
-    `dropped` and `families` are the study's tables of those names, if it has them.
+    `dropped` and `families` are the study's tables of those names, if it has them, and `programmes`
+    has the rows of both layers' families.tsv.
     """
 
     datasets: Sequence[str]
@@ -44,22 +48,26 @@ class Networks:
     study: Study | None = None
     dropped: pd.DataFrame | None = None
     families: pd.DataFrame | None = None
+    programmes: pd.DataFrame | None = None
 
 
-def study_networks(
-    study: Study,
-    stacks: Mapping[str, Stack],
-    dropped: pd.DataFrame | None = None,
-    families: pd.DataFrame | None = None,
-) -> Networks:
-    """The networks of a study in memory. `stacks` has `genes`, and may have `exons`."""
-    layers, genes = {}, study.nodes.genes[["id", "symbol"]]
-    for name, stack in stacks.items():
-        table = genes.iloc[stack.hosts].reset_index(drop=True).assign(host="")
-        if name == "exons":
-            table = table.assign(host=table["id"], id=study.nodes.exons["id"].to_numpy())
-        layers[name] = Layer(study_layers(study, [stack]), table)
-    return Networks(study.names, layers, study, dropped, families)
+def study_networks(study: Study, stacks: Mapping[str, Stack]) -> Networks:
+    """The networks of a study in memory, from a stack for each layer."""
+    layers = {
+        name: Layer(study_layers(study, [stack]), node_table(study.nodes, name))
+        for name, stack in stacks.items()
+    }
+    return Networks(study.names, layers, study)
+
+
+def whole_networks(whole: Study, factors: StudyFactors) -> Networks:
+    """Those of all expressed genes, whichever of them families are sought among."""
+    stacks = {}
+    for layer, networks in factors.items():
+        hosts = layer_hosts(whole.nodes, layer)
+        numbers = np.arange(len(hosts), dtype=np.int32)
+        stacks[layer] = FactorStack([each.factors(numbers, hosts) for each in networks], hosts)
+    return study_networks(whole, stacks)
 
 
 def open_study(
@@ -68,22 +76,13 @@ def open_study(
     """Open the networks of a study folder. `results` stands for the config's folder of results."""
     folder = Path(study)
     paths = find_results(folder, results)
-    require_whole(folder, paths, [paths.study], "networks")
-    whole = load_study(folder / paths.study, None)
-    values, networks = whole.part(FAMILIES), study_factors(folder, paths, whole)
-    stacks = dict(zip(networks, stacks_of(networks, whole.nodes, FAMILIES), strict=True))
-
-    def table(name: str, text: Sequence[str], target: str) -> pd.DataFrame | None:
-        if not (folder / paths.table(name)).is_file():
-            return None
-        require_whole(folder, paths, [paths.table(name)], target)
-        return read_result(folder / paths.table(name), text)
-
-    dropped = table("profiles/dropped", ["layer", "id", "symbol", "reason"], "networks")
-    families = (
-        table("families", ["family", "genes", "exons"], "families") if with_families else None
-    )
-    return study_networks(values, stacks, dropped, families)
+    whole, dropped = open_profiles(folder, paths)
+    networks = replace(whole_networks(whole, study_factors(folder, paths, whole)), dropped=dropped)
+    if not with_families:
+        return networks
+    families, *programmes = (finding_table(folder, paths, kind) for kind in KINDS.values())
+    found = [table for table in programmes if table is not None]
+    return replace(networks, families=families, programmes=pd.concat(found) if found else None)
 
 
 def study_factors(folder: Path, results: ResultPaths, study: Study) -> StudyFactors:
