@@ -2,6 +2,7 @@
 # For your own data, start from `cospex init STUDY`.
 example: true
 datasets: config/datasets.tsv
+samples: results/example/samples.tsv
 annotation: results/example/genes.gtf
 seed: 1
 queries: [SIM326]
@@ -17,3 +18,4 @@ references:
   tf_motifs: results/example/references/motifs.jaspar
   splicing_motifs: results/example/references/ATtRACT.zip
   interactions: results/example/references/interactions.tsv
+  regulators: results/example/references/regulators.tsv

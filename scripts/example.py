@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from cospex.job import running
-from cospex.simulate.example import EXAMPLE, write_simulation
+from cospex.simulate.example import EXAMPLE, EXAMPLE_REGULATION, write_simulation
 
 with running(snakemake):
-    write_simulation(EXAMPLE, snakemake.params.seed, Path(snakemake.output.truth).parent)
+    folder = Path(snakemake.output.truth).parent
+    write_simulation(EXAMPLE, snakemake.params.seed, folder, EXAMPLE_REGULATION)

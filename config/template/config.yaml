@@ -8,7 +8,9 @@ datasets: config/datasets.tsv
 # The GTF or GFF3 that the transcripts were quantified on. Without transcripts you may remove it.
 annotation: genes.gtf.gz
 
-# Split one table into datasets, leave samples out, or regress covariates out.
+# Split one table into datasets, leave samples out, or regress covariates out. Its columns
+# `trait_NAME`, and `trait_NAME_time` with `trait_NAME_event` for survival, are tested against
+# every sample score. A sheet of traits alone leaves no sample out, and repeats no search.
 # samples: config/samples.tsv
 
 # seed: 1

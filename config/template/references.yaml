@@ -14,3 +14,6 @@
 #   tf_motifs: https://jaspar.elixir.no/download/data/2026/CORE/JASPAR2026_CORE_vertebrates_non-redundant_pfms_jaspar.txt
 #   splicing_motifs: https://attract.cnic.es/attract/static/ATtRACT.zip
 #   interactions: https://downloads.thebiogrid.org/Download/BioGRID/Release-Archive/BIOGRID-4.4.244/BIOGRID-ORGANISM-4.4.244.tab3.zip
+#   # Candidate regulators, as ids or symbols in the first column. Without it they are the genes of
+#   # GO's RNA splicing terms or, without `go`, all expressed genes.
+#   regulators: factors.tsv

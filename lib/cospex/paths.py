@@ -40,7 +40,8 @@ class ResultPaths:
         self.queries = f"{folder}/queries"
         self.parameter_study = f"{folder}/parameter_study"
         self.report = f"{folder}/report.html"
-        self.associations = {name: self.table(name) for name in ("regulators", "links", "traits")}
+        associations = "regulators", "links", "traits", "family_programmes"
+        self.associations = {name: self.table(name) for name in associations}
         self.associations["sample_traits"] = self.table("profiles/traits")
 
         exports = f"{folder}/exports"

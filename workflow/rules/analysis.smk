@@ -1,1 +1,53 @@
+from cospex.readers.references.addresses import local_path
+
 ASSOCIATION_FILES = PATHS.associations
+SAMPLES_SHEET = os.path.expanduser(SETTINGS.get("samples", ""))
+# As local paths, so that no address with its credentials reaches Snakemake's records.
+CANDIDATE_FILES = {
+    key: local_path(SETTINGS["references"].get(key, ""))
+    for key in ("regulators", "gene_ids")
+}
+CANDIDATE_TERMS = {
+    role: local_path(source)
+    for role, source in SETTINGS["references"].get("go", {}).items()
+    if not CANDIDATE_FILES["regulators"]
+}
+
+
+rule associate:
+    input:
+        study=PATHS.study,
+        results=[path for tables in MINED_TABLES.values() for path in tables.values()],
+        enrichment=[
+            tables[name]
+            for tables in ENRICHMENT_FILES.values()
+            for name in ("matches", *PLAN.analyses)
+        ],
+        references=given([*CANDIDATE_FILES.values(), *CANDIDATE_TERMS.values()]),
+        samples=given(SAMPLES_SHEET),
+    output:
+        **ASSOCIATION_FILES,
+    log:
+        f"{PATHS.logs}/associations.log",
+    benchmark:
+        f"{PATHS.logs}/associations.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda _, input: int(2000 + input.size_mb),
+        runtime=10 + len(DATASETS) // 5,
+    params:
+        references=CANDIDATE_FILES
+        | {"go": CANDIDATE_TERMS, "taxon": SETTINGS["references"]["taxon"]},
+        samples=SAMPLES_SHEET,
+        sources=source_hash(
+            "analysis", "query/pooling.py", "mining/overlaps.py", "readers"
+        ),
+    script:
+        adaptor("associate")
+
+
+rule regulators:
+    input:
+        rules.associate.output,

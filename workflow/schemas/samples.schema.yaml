@@ -1,7 +1,8 @@
 $schema: "https://json-schema.org/draft/2020-12/schema"
 description: >-
   A row of the samples sheet. A dataset with listed samples uses only those; one that is listed
-  only to exclude samples uses all others. Other columns are yours, for notes.
+  only to exclude samples uses all others, and so does one that is listed only for traits.
+  Other columns are yours, for notes.
 type: object
 required: [sample]
 properties:
@@ -25,4 +26,9 @@ patternProperties:
     type: string
   "^factor_":
     description: A covariate to regress out as categories, even if they are numbered.
+    type: string
+  "^trait_":
+    description: >-
+      A trait to test against the sample scores: numbers or categories, with gaps. Survival is
+      trait_NAME_time with trait_NAME_event.
     type: string

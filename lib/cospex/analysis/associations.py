@@ -1,6 +1,6 @@
 """The tables of what the sample scores go with: regulators, linked programmes and traits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
@@ -20,9 +20,10 @@ COLUMNS = {
         *("level", "test", "n_samples", "standard_error", "i_squared"),
     ],
     "sample_traits": ["dataset", "sample"],
+    "family_programmes": ["family", "programme", "n_shared", "share"],
 }
 _TEXT = [
-    *("family", "gene", "symbol", "splicing", "expression"),
+    *("family", "gene", "symbol", "splicing", "expression", "programme"),
     *("layer", "trait", "dataset", "level", "test"),
 ]
 
@@ -40,6 +41,7 @@ class Associations:
     links: pd.DataFrame
     traits: pd.DataFrame
     sample_traits: pd.DataFrame
+    family_programmes: pd.DataFrame = field(default_factory=lambda: no_rows("family_programmes"))
 
 
 def no_rows(name: str) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cospex.analysis.cores import Core
-from cospex.networks.build import layer_values
+from cospex.networks.build import layer_rows
 from cospex.profiles.eigengene import standard_rows
 from cospex.profiles.study import Dataset, Study
 
@@ -24,14 +24,27 @@ class Scorer:
         self.layer, (self.nodes, columns) = layer, np.unique(listed, return_inverse=True)
         self.signs = csr_array((signs, (rows, columns)), shape=(len(cores), len(self.nodes)))
 
-    def standard(self, dataset: Dataset) -> NDArray[np.float64]:
-        return standard_rows(*layer_values(dataset, self.layer), self.nodes)
-
     def scores(self, dataset: Dataset) -> NDArray[np.float64]:
         """Cores x samples. NaN in a sample that measures no member."""
-        standard = self.standard(dataset)
-        measured = abs(self.signs) @ np.isfinite(standard)
-        return self.signs @ np.nan_to_num(standard) / np.where(measured, measured, np.nan)
+        return _mean(_sums(self.signs, self._standard(dataset)))
+
+    def without(self, dataset: Dataset, cores: NDArray, left_out: csr_array) -> NDArray[np.float64]:
+        """The scores of `cores`, each without the part of its `signs` in its row of `left_out`."""
+        standard = self._standard(dataset)
+        return _mean(_sums(self.signs, standard)[:, cores] - _sums(left_out, standard))
+
+    def _standard(self, dataset: Dataset) -> NDArray[np.float64]:
+        present = getattr(dataset, self.layer)
+        rows = np.flatnonzero(np.isin(present, self.nodes))
+        return standard_rows(present[rows], layer_rows(dataset, self.layer)[rows], self.nodes)
+
+
+def _sums(signs: csr_array, standard: NDArray) -> NDArray[np.float64]:
+    return np.stack([signs @ np.nan_to_num(standard), abs(signs) @ np.isfinite(standard)])
+
+
+def _mean(sums: NDArray) -> NDArray[np.float64]:
+    return sums[0] / np.where(sums[1], sums[1], np.nan)
 
 
 def sample_scores(study: Study, cores: Sequence[Core], layer: str) -> pd.DataFrame:

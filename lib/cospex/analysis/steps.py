@@ -1,20 +1,33 @@
-"""The workflow's job of this package, from a study folder to a file."""
+"""The workflow's job of the association tables, from the study folder to files."""
 
 import logging
-from pathlib import Path
 
-from cospex.analysis.diagnostics import diagnose
-from cospex.files import write_result
-from cospex.query.answer import search_settings
-from cospex.query.networks import open_study
+from cospex.analysis.associations import write_associations
+from cospex.analysis.candidates import find_candidates
+from cospex.analysis.pipeline import associate
+from cospex.analysis.sample_traits import match_traits
+from cospex.analysis.traits import untested_traits
+from cospex.config import Config
+from cospex.enrichment.tables import read_enrichment
+from cospex.kinds import KINDS
+from cospex.mining.results import read_results
+from cospex.paths import ResultPaths
+from cospex.profiles.study import load_study
+from cospex.readers.samples_sheet import read_samples
 
 logger = logging.getLogger(__name__)
 
 
-def write_diagnostics(study: Path, seed: int, path: str | Path, results: str | None = None) -> None:
-    """The panel's queries use the default settings, so that studies can be compared."""
-    networks = open_study(study, with_families=False, results=results)
-    table = diagnose(networks, search_settings({}), seed)
-    for name, note in table.loc[table["flagged"], ["dataset", "note"]].to_numpy():
-        logger.warning("%s is flagged. %s", name, note)
-    write_result(table, path)
+def associate_study(paths: ResultPaths, references: Config, sheet: str) -> list[str]:
+    """Returns notes for the user. `sheet` is the samples sheet, or ""."""
+    whole = load_study(paths.study, None)
+    results = {kind: read_results(paths.home(kind)) for kind in KINDS.values()}
+    enrichment = {kind: read_enrichment(paths.home(kind)) for kind in KINDS.values()}
+    traits = match_traits(whole, read_samples(sheet)) if sheet else None
+    candidates = find_candidates(references, whole.nodes.genes)
+    logger.info("%d candidate regulators, from %s", len(candidates.rows), candidates.source)
+    found = associate(whole, results, candidates, traits, enrichment)
+    write_associations(found, paths)
+    if not (traits and any(len(each.families) for each in results.values())):
+        return []
+    return traits.notes + untested_traits(traits, found.traits)

@@ -1,19 +1,64 @@
 """Apply the samples sheet: split tables into datasets, leave samples out, attach covariates."""
 
-import math
+import difflib
+import logging
 import re
 from dataclasses import replace
+from pathlib import Path
 
+import pandas as pd
+
+from cospex.errors import InputError
+from cospex.paths import EXAMPLE_FOLDER
+from cospex.readers.covariate_columns import PREFIXES, read_covariates
 from cospex.readers.datasets_sheet import Entry, check_name
-from cospex.readers.numbers import is_number, parse_number
 from cospex.readers.sheet import Sheet, read_sheet
+from cospex.readers.table import column_key, open_table
+from cospex.readers.trait_columns import PREFIX, read_traits
+
+logger = logging.getLogger(__name__)
 
 _YES = ("yes", "true", "y", "x", "1")
+_NAMES = ("sample", "dataset", "source")
+# As near to a prefix as a slip is, but words of their own.
+_WORDS = ("treat", "train", "tract", "trail", "strait", "transit", "factory", "covariance")
+
+
+def read_samples(path: str) -> Sheet:
+    sheet = read_sheet(path, "samples")
+    _check_prefixes(open_table(path, _NAMES).keys, path)
+    return sheet
+
+
+def as_sheet(frame: pd.DataFrame, name: str = "the samples frame") -> Sheet:
+    """A frame with the sheet's columns. Its rows are numbered as lines under a header."""
+    keys = [column_key(str(column)) for column in frame.columns]
+    _check_prefixes(keys, name)
+    if "sample" not in keys:
+        raise InputError(f"{name} has no column `sample`. Add the samples' names under it.")
+    columns = [key for key in keys if key in _NAMES or key.startswith((PREFIX, *PREFIXES))]
+    rows = {
+        line: {
+            key: str(cell).strip()
+            for key, cell in zip(keys, cells, strict=True)
+            if key in columns and pd.notna(cell) and str(cell).strip()
+        }
+        for line, cells in enumerate(frame.itertuples(index=False), 2)
+    }
+    return Sheet(name, columns, {line: row for line, row in rows.items() if row}, {})
+
+
+def is_excluded(sheet: Sheet, line: int) -> bool:
+    cell = sheet.rows[line].get("exclude", "")
+    return bool(cell) and sheet.choice(line, "exclude", cell) in _YES
 
 
 def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
     """A row of the datasets sheet that is split gives way to its parts."""
-    sheet = read_sheet(path, "samples")
+    if Path(path).is_relative_to(EXAMPLE_FOLDER):
+        return entries  # The example's sheet is yet to be simulated, and holds only traits.
+    sheet = read_samples(path)
+    has_traits = len(read_traits(sheet).columns) > 0
     sources = {entry.name: entry for entry in entries}
     parts: dict[str, tuple[str, list[int]]] = {}
     excluded: dict[str, list[str]] = {name: [] for name in sources}
@@ -22,13 +67,17 @@ def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
     for line, row in sheet.rows.items():
         if "sample" not in row:
             raise sheet.problem(line, "the row has no `sample`. Fill it in, or remove the row")
-        source = _source(sheet, line, sources)
+        # A row that only names traits finds its dataset by the sample's name.
+        loose = has_traits and len(sources) > 1 and "dataset" not in row and "source" not in row
+        source = "" if loose and not _shapes(row) else _source(sheet, line, sources)
         first = seen.setdefault((source, row["sample"]), line)
         if first != line:
             raise sheet.problem(
                 line, f"duplicate sample `{row['sample']}`, as on line {first}. Keep one"
             )
-        if sheet.choice(line, "exclude", row.get("exclude", "")) in _YES:
+        if not source:
+            continue
+        if is_excluded(sheet, line):
             excluded[source].append(row["sample"])
             continue
         name = row.get("dataset", source)
@@ -43,7 +92,11 @@ def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
                 f"the dataset `{name}` draws on two rows of the datasets sheet. Rename one part",
             )
         lines.append(line)
-    split = {source for source, _ in parts.values()}
+    split = {
+        source
+        for name, (source, lines) in parts.items()
+        if not has_traits or name != source or any(_shapes(sheet.rows[line]) for line in lines)
+    }
     whole = [
         replace(
             entry, excluded=sorted(excluded[name]), samples_sheet=path if excluded[name] else ""
@@ -56,11 +109,35 @@ def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
             sources[source],
             name=name,
             samples=sorted(sheet.rows[line]["sample"] for line in lines),
-            covariates=_covariates(sheet, lines),
+            covariates=read_covariates(sheet, lines),
             samples_sheet=path,
         )
         for name, (source, lines) in parts.items()
+        if source in split
     ]
+
+
+def _shapes(row: dict[str, str]) -> bool:
+    """Whether a row says more of its sample than traits. Those alone choose no samples."""
+    return any(key == "exclude" or key.startswith(PREFIXES) for key in row)
+
+
+def _check_prefixes(keys: list[str], place: str) -> None:
+    """A slip in `trait_` is refused, since a sheet without traits drops its unlisted samples."""
+    stems = [prefix.removesuffix("_") for prefix in (PREFIX, *PREFIXES)]
+    for key in keys:
+        head, name = re.findall(r"([a-z]*)[\W_]*(.*)", key)[0]
+        if head in _WORDS or key in _NAMES:
+            continue
+        if glued := next((stem for stem in stems if head.startswith(stem)), None):
+            stem, name = glued, name if len(head) <= len(glued) + 1 else key.removeprefix(glued)
+        else:
+            stem = next(iter(difflib.get_close_matches(head, stems, 1, 0.75)), "") * bool(name)
+        if stem and not (name and key.startswith(f"{stem}_")):
+            doubt = f"{place}: unknown column `{key}`. Did you mean `{stem}_{name or 'NAME'}`?"
+            if PREFIX.startswith(stem):
+                raise InputError(f"{doubt} Rename it, either way.")
+            logger.warning("%s It is not used.", doubt)
 
 
 def _source(sheet: Sheet, line: int, sources: dict[str, Entry]) -> str:
@@ -75,51 +152,3 @@ def _source(sheet: Sheet, line: int, sources: dict[str, Entry]) -> str:
         f"{f'`{name}` is' if name else 'the sample has'} no row of the datasets sheet. Name one "
         "under `dataset`, or, to split one into new datasets, under `source`",
     )
-
-
-def _covariates(sheet: Sheet, lines: list[int]) -> dict[str, dict[str, float | str]]:
-    """A column that is empty for all of a dataset's samples does not apply to it."""
-    covariates = {}
-    lines = sorted(lines, key=lambda line: sheet.rows[line]["sample"])
-    for column in sorted(sheet.columns):
-        cells = {line: sheet.rows[line].get(column, "") for line in lines}
-        if not column.startswith(("covariate_", "factor_")) or not any(cells.values()):
-            continue
-        numeric = column.startswith("covariate_") and any(
-            map(is_number, filter(None, cells.values()))
-        )
-        mark = _decimal_mark(sheet, column, cells) if numeric else ""
-        covariates[column] = {
-            sheet.rows[line]["sample"]: _value(sheet, line, column, mark) for line in lines
-        }
-    return covariates
-
-
-def _decimal_mark(sheet: Sheet, column: str, cells: dict[int, str]) -> str:
-    commas = {line: cell for line, cell in cells.items() if "," in cell}
-    if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in commas.values()):
-        raise sheet.problem(
-            min(commas),
-            f"`{commas[min(commas)]}` in `{column}` may hold a decimal comma or a thousands "
-            "separator. Write it with a decimal point, or without the comma",
-        )
-    return "," if commas else "."
-
-
-def _value(sheet: Sheet, line: int, column: str, mark: str) -> float | str:
-    cell = sheet.rows[line].get(column, "")
-    if not cell:
-        raise sheet.problem(line, f"`{column}` is empty. Fill it in, or exclude the sample")
-    if not mark:
-        return cell.casefold()
-    try:
-        number = parse_number(cell, mark)
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise sheet.problem(
-            line,
-            f"`{cell}` in `{column}` is not a number like the other cells. Mend it, or rename the "
-            f"column to `{column.replace('covariate_', 'factor_', 1)}` if it holds categories",
-        )
-    return number

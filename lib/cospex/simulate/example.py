@@ -1,7 +1,7 @@
 """The built-in example: a simulated study, written as a GTF and transcript tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cospex.files import atomic, write_result
 from cospex.profiles.study import Dataset
 from cospex.simulate.modules import Design, Simulation, simulate
+from cospex.simulate.regulation import Regulated, Regulation, regulated
 
 EXAMPLE = Design(
     genes=400,
@@ -24,9 +25,14 @@ EXAMPLE = Design(
     correlations=(0.85, 0.75),
     decoys=4,
 )
+EXAMPLE_REGULATION = Regulation(coherence=0.7, regulator=0.85, link=0.7, following=0.35)
 ANNOTATION_FILE = "results/example/genes.gtf"
 TRUTH_FILE = "results/example/truth.tsv"
-TABLE_FILES = [f"results/example/simulated_{k:03d}.tsv" for k in range(EXAMPLE.datasets)]
+TABLE_FILES = [
+    *(f"results/example/simulated_{k:03d}.tsv" for k in range(EXAMPLE.datasets)),
+    "results/example/samples.tsv",
+    "results/example/regulation.tsv",
+]
 _INTRON, _BETWEEN_GENES, _CHROMOSOMES = 300, 1500, 3
 
 
@@ -109,10 +115,29 @@ def truth_table(simulation: Simulation, models: list[GeneModel]) -> pd.DataFrame
     return pd.DataFrame(rows, columns=["module", "genes", "exons", "datasets"])
 
 
-def write_simulation(design: Design, seed: int, folder: str | Path) -> None:
-    """Write `genes.gtf`, `truth.tsv` and a transcript table under each dataset's name."""
+def regulation_table(planted: Regulated, models: list[GeneModel]) -> pd.DataFrame:
+    """The regulator, its programme's exons and the linked genes, likewise."""
+    exon_ids = np.array([exon for gene in models for exon in gene.exon_ids])
+    row = {
+        "regulator": models[planted.regulator].id,
+        "exons": ",".join(exon_ids[planted.exons]),
+        "genes": ",".join(models[gene].id for gene in planted.genes),
+    }
+    return pd.DataFrame([row])
+
+
+def write_simulation(
+    design: Design, seed: int, folder: str | Path, regulation: Regulation | None = None
+) -> None:
+    """Write `genes.gtf`, `truth.tsv` and a transcript table under each dataset's name. With a
+    `regulation`, also `regulation.tsv` and the samples sheet `samples.tsv`."""
     simulation = simulate(design, seed)
     models = gene_models(simulation.study.nodes.hosts, np.random.default_rng([seed, 1]))
+    if regulation:
+        planted = regulated(simulation, regulation, seed)
+        simulation = replace(simulation, study=planted.study)
+        write_result(planted.samples, Path(folder) / "samples.tsv")
+        write_result(regulation_table(planted, models), Path(folder) / "regulation.tsv")
     with atomic(Path(folder) / "genes.gtf") as scratch:
         scratch.write_text("".join(gtf_lines(models)), encoding="utf-8")
     for dataset in simulation.study.datasets:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from cospex.files import split_list, write_result
+from cospex.simulate.regulation import CANDIDATES
 
 EXAMPLE_REFERENCES = {
     role: f"results/example/references/{name}"
@@ -26,6 +27,7 @@ EXAMPLE_REFERENCES = {
         "tf_motifs": "motifs.jaspar",
         "splicing_motifs": "ATtRACT.zip",
         "interactions": "interactions.tsv",
+        "regulators": "regulators.tsv",
         "planted": "planted.tsv",
     }.items()
 }
@@ -93,6 +95,7 @@ def write_references(
         "genome": "".join(_genome(annotation, genes, themes, rng)),
         "tf_motifs": "".join(_jaspar(themes)),
         "interactions": "".join(_row(*edge) for edge in _edges(themes, genes["symbol"], rng)),
+        "regulators": "".join(map(_row, ["symbol", *genes["symbol"].iloc[CANDIDATES]])),
     }
     for role, text in texts.items():
         Path(paths[role]).write_text(text, encoding="utf-8")

@@ -55,6 +55,12 @@ properties:
     description: Motifs of splicing factors, as ATtRACT.zip or in MEME format.
     type: string
     minLength: 1
+  regulators:
+    description: >-
+      The candidate regulators, as ids or symbols in a table's first column. Without it they are
+      the genes of GO's RNA splicing terms or, without `go`, all expressed genes.
+    type: string
+    minLength: 1
   interactions:
     description: Protein interactions, as BioGRID tab3 or an edge list.
     type: string

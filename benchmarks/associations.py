@@ -1,0 +1,248 @@
+"""The figures of docs/method/associations.md.
+
+    python benchmarks/associations.py simulated
+    python benchmarks/associations.py controls STUDY [--regulators FILE]
+    python benchmarks/associations.py known STUDY --regulators FILE --targets FILE...
+    python benchmarks/associations.py speed
+
+STUDY is a finished run. The first column of each --targets file has the symbols of known targets
+of ESRP1, which only judge.
+"""
+
+import argparse
+import time
+from contextlib import chdir
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import hypergeom
+
+from cospex.analysis.candidates import find_candidates
+from cospex.analysis.cores import find_cores
+from cospex.analysis.links import find_links
+from cospex.analysis.regulators import find_regulators
+from cospex.analysis.sample_scores import sample_scores, sample_table
+from cospex.analysis.traits import relate_traits
+from cospex.config import complete, load_config
+from cospex.kinds import EXPRESSION, KINDS, SPLICING
+from cospex.mining.pipeline import mine
+from cospex.mining.results import SIGNIFICANT, read_results
+from cospex.networks.build import build_networks
+from cospex.paths import DEFAULT_PATHS
+from cospex.profiles.study import Study, load_study
+from cospex.query.targets import find_targets
+from cospex.readers.references.gene_list import read_gene_list
+from cospex.simulate.controls import mispaired, scrambled
+from cospex.simulate.modules import Design, simulate
+from cospex.simulate.regulation import Regulation, programme_results, regulated
+
+DESIGN = Design(datasets=10, samples=(12, 25, 60), modules=10, decoys=5, recurrences=(3, 5))
+PLANTED_TRAITS = ("size", "response", "survival")
+
+
+def rates(table):
+    return {
+        "tests": len(table),
+        "p <= 0.05": (table["p_value"] <= 0.05).mean(),
+        "p <= 0.001": (table["p_value"] <= 0.001).mean(),
+        "calls": (table["q_value"] <= SIGNIFICANT).sum(),
+        "runs with a call": float((table["q_value"] <= SIGNIFICANT).any()),
+    }
+
+
+def show(rows):
+    """The mean of each measure over the runs."""
+    table = pd.DataFrame(rows).groupby(["table", "study"], sort=False)
+    print(table.mean().assign(runs=table.size()).to_string(float_format="{:.4g}".format))
+
+
+def permuted(samples, rng):
+    """Within each dataset. A time stays with its event."""
+    order = np.lexsort((rng.random(len(samples)), samples["dataset"]))
+    traits = samples.filter(like="trait_").iloc[order].reset_index(drop=True)
+    return samples[["dataset", "sample"]].join(traits)
+
+
+def trait_rates(study, results, samples, label):
+    table = relate_traits(study, results, samples)
+    for name, rows in table.groupby(np.where(table["dataset"] == "", "pooled", "by dataset")):
+        yield {"table": f"traits, {name}", "study": label, **rates(rows)}
+
+
+def holding(results, ids):
+    """The programme with most of these members."""
+    members = results.members
+    return members["family"][members["id"].isin(ids)].mode().get(0)
+
+
+def is_first(table, **wanted):
+    best = table.head(1)
+    named = all((best[column] == value).any() for column, value in wanted.items())
+    return bool(named and (best["q_value"] <= SIGNIFICANT).any())
+
+
+def simulated(options):
+    config, firsts, rows = complete({"datasets": "", "significance": {"shuffles": 5}}), [], []
+    for seed in range(1, options.seeds + 1):
+        planted, rng = (
+            regulated(simulate(DESIGN, seed), Regulation(), seed),
+            np.random.default_rng(seed),
+        )
+        study, genes = planted.study, planted.study.nodes.genes["id"]
+        networks = build_networks(study, config["network"])
+        results = {k: mine(study, config, k, networks=networks) for k in (SPLICING, EXPRESSION)}
+        exons = study.nodes.exons["id"][planted.exons]
+        own, linked = (
+            holding(results[SPLICING], exons),
+            holding(results[EXPRESSION], genes[planted.genes]),
+        )
+        regulators, traits = (
+            find_regulators(study, results),
+            relate_traits(study, results, planted.samples),
+        )
+        pooled = traits[traits["dataset"] == ""]
+        targets = find_targets(study, genes[planted.regulator]).targets
+        firsts.append(
+            {
+                "regulator": is_first(
+                    regulators[regulators["family"] == own], gene=genes[planted.regulator]
+                ),
+                "link": is_first(find_links(study, results), splicing=own, expression=linked),
+                **{
+                    f"trait {name}": is_first(pooled[pooled["trait"] == name], family=own)
+                    for name in PLANTED_TRAITS
+                },
+                "targets among the first 15": targets["id"][:15].isin(exons).mean(),
+                "targets called": targets["id"][targets["q_value"] <= SIGNIFICANT].isin(exons).sum()
+                / len(exons),
+            }
+        )
+        unrelated = rng.choice(
+            np.setdiff1d(genes.index, [planted.regulator, *planted.genes]), 200, False
+        )
+        tables = {
+            "regulators": find_regulators(study, results, unrelated),
+            "targets": find_targets(study, genes[unrelated[0]]).targets,
+        }
+        rows += [{"table": n, "study": "unrelated genes", **rates(t)} for n, t in tables.items()]
+        rows += trait_rates(study, results, permuted(planted.samples, rng), "permuted")
+    print(pd.DataFrame(firsts).mean().to_string())
+    show(rows)
+
+
+def open_run(options):
+    listed = {"regulators": str(options.regulators.resolve())} if options.regulators else {}
+    references = load_config(options.study)["references"] | listed
+    with chdir(options.study):
+        study = load_study(DEFAULT_PATHS.study, None)
+        results = {kind: read_results(DEFAULT_PATHS.home(kind)) for kind in KINDS.values()}
+        return study, results, find_candidates(references, study.nodes.genes).rows
+
+
+def genes_scrambled(study, seed):
+    """The events keep their names, so that the programmes stay."""
+    pairs = zip(study.datasets, scrambled(study, seed).datasets, strict=True)
+    datasets = (replace(own, genes=new.genes, expression=new.expression) for own, new in pairs)
+    return Study(study.nodes, tuple(datasets))
+
+
+def awkward_traits(study, rng):
+    """Unrelated to the samples: a skewed number with gaps, a rare level, four levels, survival."""
+    samples = sample_table(study)
+    size = len(samples)
+    return samples.assign(
+        trait_skewed=np.where(rng.random(size) < 0.2, np.nan, rng.lognormal(0, 1.5, size)),
+        trait_rare=np.where(rng.random(size) < 0.1, "yes", "no"),
+        trait_stage=rng.choice(["I", "II", "III", "IV"], size),
+        trait_os_time=rng.exponential(30, size).round(),
+        trait_os_event=(rng.random(size) < 0.3).astype(int),
+    )
+
+
+def controls(options):
+    (real, results, candidates), rows = open_run(options), []
+    genes = real.nodes.genes["id"].to_numpy()[candidates]
+    runs = [("real", lambda study, _: study, 1)] + [
+        (label, control, seed)
+        for label, control in (("mispaired", mispaired), ("scrambled", genes_scrambled))
+        for seed in range(1, options.seeds + 1)
+    ]
+    for label, control, seed in runs:
+        study, rng = control(real, seed), np.random.default_rng(seed)
+        tables = [
+            ("regulators", find_regulators(study, results, candidates)),
+            ("links", find_links(study, results)),
+            *(("targets", find_targets(study, gene).targets) for gene in rng.choice(genes, 5)),
+        ]
+        rows += [{"table": name, "study": label, **rates(table)} for name, table in tables]
+    for seed in range(1, 2 * options.seeds + 1):
+        rows += trait_rates(
+            real, results, awkward_traits(real, np.random.default_rng(seed)), "random"
+        )
+    show(sorted(rows, key=lambda row: row["table"]))
+
+
+def known(options):
+    study, results, candidates = open_run(options)
+    targets = {name for path in options.targets for name in read_gene_list(path)}
+    hosts = study.nodes.genes["symbol"].iloc[np.unique(study.nodes.hosts)].isin(targets)
+    regulators, programmes = find_regulators(study, results, candidates), results[SPLICING]
+    significant = programmes.families["family"][programmes.families["q_value"] <= SIGNIFICANT]
+    for name in significant:
+        own = programmes.members["symbol"][programmes.members["family"] == name].isin(targets)
+        chance = hypergeom.sf(own.sum() - 1, len(hosts), hosts.sum(), len(own))
+        if chance <= SIGNIFICANT / len(significant):
+            best = regulators[regulators["family"] == name].head(3).itertuples()
+            print(
+                f"{name}: {own.sum()} known of {len(own)}, p = {chance:.1g}:",
+                *(f"{r.symbol} (r = {r.correlation:.2f}, q = {r.q_value:.1g})" for r in best),
+            )
+    events = find_targets(study, "ESRP1").targets
+    first = events.drop_duplicates("host")["symbol"][:40].isin(targets)
+    print(f"ESRP1: {first.sum()} known among the first 40 hosts, and {hosts.mean():.1%} of all")
+    print(f"ESRP1: {(events['q_value'] <= SIGNIFICANT).sum()} events called")
+
+
+def speed(options):
+    """500 programmes of 30 members, each active in 25 of 100 datasets."""
+    design = Design(15000, 30000, datasets=100, samples=(10, 25, 80), modules=0, decoys=0)
+    study, rng = simulate(design, 1).study, np.random.default_rng(1)
+    results = {
+        kind: programme_results(
+            study,
+            kind,
+            [(rng.choice(15000, 30, False), rng.choice(100, 25, False)) for _ in range(250)],
+        )
+        for kind in (SPLICING, EXPRESSION)
+    }
+    samples = awkward_traits(study, rng)
+    samples = samples.assign(**{f"trait_{n}": rng.normal(size=len(samples)) for n in range(6)})
+    steps = {
+        "sample scores": lambda: [
+            sample_scores(study, find_cores(study, found), kind.layer)
+            for kind, found in results.items()
+        ],
+        "regulators, 500 candidates": lambda: find_regulators(study, results, np.arange(500)),
+        "regulators, all genes": lambda: find_regulators(study, results),
+        "links": lambda: find_links(study, results),
+        "10 traits": lambda: relate_traits(study, results, samples),
+        "targets": lambda: find_targets(study, "G00001"),
+    }
+    for name, step in steps.items():
+        start = time.process_time()
+        step()
+        print(f"{name}: {time.process_time() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    measures = {measure.__name__: measure for measure in (simulated, controls, known, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("study", nargs="?", type=Path)
+    parser.add_argument("--regulators", type=Path)
+    parser.add_argument("--targets", nargs="+", default=[])
+    parser.add_argument("--seeds", type=int, default=10)
+    arguments = parser.parse_args()
+    measures[arguments.measure](arguments)

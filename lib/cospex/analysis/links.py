@@ -1,0 +1,62 @@
+"""Links: splicing and expression programmes whose sample scores go together."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.analysis.associations import COLUMNS, no_rows
+from cospex.analysis.cores import find_cores
+from cospex.analysis.correlations import Peers
+from cospex.analysis.followers import (
+    Setting,
+    activity,
+    follow,
+    level_strata,
+    tested_pairs,
+)
+from cospex.analysis.sample_scores import Scorer
+from cospex.kinds import EXPRESSION, SPLICING, Kind
+from cospex.mining.results import Results
+from cospex.profiles.eigengene import standard_rows
+from cospex.profiles.study import Dataset, Nodes, Study
+
+
+def find_links(whole: Study, results: Mapping[Kind, Results]) -> pd.DataFrame:
+    """links.tsv. A pair is tested over the datasets where both are active."""
+    splicing, expression = (
+        find_cores(whole, results[kind]) if kind in results else []
+        for kind in (SPLICING, EXPRESSION)
+    )
+    if not (splicing and expression):
+        return no_rows("links")
+    scorer = Scorer(expression, "genes")
+    active = dict(zip(whole.names, activity(expression, whole).T, strict=True))
+    levels = level_strata(whole.nodes.genes["level"].to_numpy())
+    strata = np.array([np.median(levels[core.layers["genes"].nodes]) for core in expression], int)
+
+    def comparison(setting: Setting, cores: NDArray, scores: NDArray) -> tuple[NDArray, NDArray]:
+        dataset, centred = setting.dataset, _centred(setting.dataset, whole.nodes)
+        peers = Peers(setting.compare(scores, centred.expression)[2], setting.levels)
+        places = peers.place(setting.compare(scores, scorer.scores(centred))[2], strata)
+        found = setting.compare(scores, scorer.scores(dataset))
+        return np.where(active[dataset.name], found, np.nan), places
+
+    table = tested_pairs(follow(whole, results, splicing, len(expression), comparison))
+    table["splicing"] = np.array([core.family for core in splicing])[table["core"]]
+    table["expression"] = np.array([core.family for core in expression])[table["row"]]
+    return table[COLUMNS["links"]].reset_index(drop=True)
+
+
+def _centred(dataset: Dataset, nodes: Nodes) -> Dataset:
+    """Without what genes share for being as abundant, or hosting as many events. Any large set's
+    mean would follow that, and only without it is a random set's score like a random gene."""
+    rows = standard_rows(dataset.genes, dataset.stored("expression")[:], dataset.genes)
+    level = nodes.genes["level"].rank(pct=True).to_numpy()[dataset.genes]
+    events = np.bincount(nodes.hosts[dataset.exons], minlength=len(nodes.genes))[dataset.genes]
+    features = np.column_stack(
+        [np.vander(level, 4), np.vander(level, 2) * np.log1p(events)[:, None], events > 0]
+    )
+    shared = features @ np.linalg.lstsq(features, np.nan_to_num(rows))[0]
+    return dataset.changed(expression=rows - shared)
