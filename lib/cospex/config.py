@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
 
 from cospex.errors import InputError
 from cospex.paths import CONFIG_FILE, ROOT
@@ -37,6 +35,10 @@ def defaults(section: str) -> Config:
 
 def complete(config: Mapping[str, Any], source: str = CONFIG_FILE) -> Config:
     """Check a config and add the defaults. `source` names it in errors."""
+    # Imported here, since every job imports this module and few check a config.
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+
     filled = _fill(config, schema(), "", source)
     problem = best_match(Draft202012Validator(schema()).iter_errors(filled))
     if problem:

@@ -1,6 +1,7 @@
 """What the workflow and its scripts share: logs, records, and errors for the terminal."""
 
 import errno
+import gc
 import hashlib
 import json
 import logging
@@ -104,6 +105,9 @@ def running(snakemake: Any) -> Iterator[Job]:
     # A job's cores go to its workers. The variable is for a BLAS that is yet to be loaded.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     threadpool_limits(1)
+    # What is imported lives to the end. Collecting it costs time, and workers their shared pages.
+    gc.freeze()
+    gc.set_threshold(50_000)
     with logged(snakemake.log[0]):
         announce_life()
         LISTENERS.extend(filter(None, [sys.__stderr__]))
@@ -114,6 +118,7 @@ def running(snakemake: Any) -> Iterator[Job]:
         inputs = manifest.input_digests(path for path in snakemake.input if path not in receipts)
         yield job
         manifest.record(snakemake.output, inputs, job.companions)
+    gc.freeze()
 
 
 def make_room(snakemake: Any) -> None:

@@ -2,17 +2,19 @@ import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 from profiles.indexed import assert_same
-from tool_files.written import gtf, matrix, salmon, save, sheet, suppa, tables
+from tool_files.written import gtf, matrix, ready, salmon, save, sheet, suppa, tables
 
+from cospex import costs
 from cospex.cli.check import check
-from cospex.config import load_config
-from cospex.errors import InputError
+from cospex.config import defaults, load_config
 from cospex.files import read_result
 from cospex.job import Job
 from cospex.manifest import Manifest
+from cospex.networks.steps import write_networks
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
 from cospex.profiles import limits, steps
 from cospex.profiles.inputs import require_inputs
@@ -43,7 +45,7 @@ def test_a_sound_study(study, monkeypatch):
     assert result.exit_code == 0
     assert "simulated_002 12 salmon 100% 120 140" in " ".join(result.output.split())
     assert "120 genes and 140 exons" in result.output
-    assert not (study / "results").exists()
+    assert "Time:   about" in result.output and not (study / "results").exists()
 
 
 def test_all_problems_come_at_once(study):
@@ -77,19 +79,56 @@ def test_a_study_past_a_limit_is_refused(study, monkeypatch, kind):
     assert f"{kind}; the limit is 3" in CliRunner().invoke(check, [str(study)]).output
 
 
-def test_stored_networks_are_not_counted_twice(folder, reference, monkeypatch):
-    shapes = [v.shape for d in reference.datasets for v in (d.expression, d.inclusion)]
-    store = sum(limits.network_bytes(*shape) for shape in shapes)
-    free_disk(monkeypatch, store - 1)
-    with pytest.raises(InputError, match="of disk"):
-        limits.check_fit(reference, "sheet")
-    Path("results/networks").mkdir(parents=True)
-    Path("results/networks/simulated_000.genes.net").write_bytes(bytes(120**2))
-    limits.check_fit(reference, "sheet")
-    assert limits.study_needs(reference).new_disk == store - 120**2
+def refusal(study, *options):
+    result = CliRunner().invoke(check, [str(study), *options])
+    assert result.exit_code == 1
+    return result.output
 
 
-def test_the_jobs_write_the_study_unless_it_cannot_fit(study, reference, monkeypatch):
+def test_the_disk_is_held_to_the_true_size_and_stored_files_make_way(study, monkeypatch):
+    run_steps()
+    write_networks(Job(DEFAULT_PATHS, Manifest("results")), defaults("network"))
+    config = load_config(".")
+    estimated = costs.estimated_costs(require_inputs(config), config, [])
+    needed = costs.counted_costs(estimated, load_study(STUDY_FILE, None).datasets).disk
+    free_disk(monkeypatch, 0)
+    assert costs.free_disk("results") == pytest.approx(needed, rel=0.25)
+    shutil.rmtree("results")
+    assert "GB of disk" in refusal(study)
+
+
+def test_what_cannot_fit_is_refused_before_a_table_is_read(study, monkeypatch):
+    sheet(ready)
+    monkeypatch.delattr("cospex.profiles.checkup.load_profile")
+    assert "GB of memory, and there is 0.1 GB" in refusal(study, "--memory", "0.1")
+    monkeypatch.setitem(limits.LIMITS, "exons", 100)
+    assert "exons; the limit is 100" in refusal(study)
+
+
+def test_rows_that_will_be_dropped_do_not_count_against_a_limit(study, monkeypatch):
+    def write(name, data):
+        flat = pd.DataFrame(
+            0.5, data.inclusion.index.str.replace("-", "-9"), data.inclusion.columns
+        )
+        return ready(name, data) | {"inclusion": save(pd.concat([data.inclusion, flat]), f"{name}.psi")}
+
+    sheet(write)
+    monkeypatch.setitem(limits.LIMITS, "exons", 150)
+    assert CliRunner().invoke(check, [str(study)]).exit_code == 0
+
+
+def test_a_job_takes_as_many_workers_as_help_and_fit():
+    cost = costs.Cost(each=1e9, parallel=1000, most=8)
+    assert [cost.workers(*room) for room in ((4, 1e12), (99, 1e12), (8, 4e9), (8, 1))] == [
+        4,
+        8,
+        3,
+        1,
+    ]
+    assert costs.Cost(parallel=1, most=8).workers(8, 1e12) == 1
+
+
+def test_the_jobs_write_the_study(study, reference):
     run_steps()
     assert_same(load_study(STUDY_FILE), reference)
     exon = read_result("results/profiles/exons.tsv", ["chrom"]).iloc[0]
@@ -102,8 +141,3 @@ def test_the_jobs_write_the_study_unless_it_cannot_fit(study, reference, monkeyp
         10_599,
         "+",
     ]
-    shutil.rmtree("results")
-    free_disk(monkeypatch, 0)
-    with pytest.raises(InputError, match="of disk"):
-        run_steps()
-    assert not Path(STUDY_FILE).exists()

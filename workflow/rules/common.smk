@@ -18,7 +18,6 @@ if (HOME / "lib").is_dir():
 from cospex.config import complete, read_config
 from cospex.job import closing_words, failures, notes, plain_errors
 from cospex.locks import announce_life
-from cospex.networks.resources import mapped_mb, search_mb
 from cospex.paths import CONFIG_FILE, DOWNLOADS, EXAMPLE_FOLDER, ResultPaths
 from cospex.paths import file_key, source_hash
 from cospex.readers.references.addresses import without_credentials
@@ -94,14 +93,3 @@ def begin_run():
 
 def adaptor(name):
     return str(SCRIPTS / f"{name}.py")
-
-
-def search_memory(wildcards, input):
-    return search_mb(PATHS.study, input)
-
-
-def search_runtime(input, searches=1):
-    passes = MINING["rounds"] * MINING["iterations"] / 100 if UNIFORM else 1
-    return int(
-        10 + searches * passes * (1 + mapped_mb(input) / (2000 if UNIFORM else 200))
-    )

@@ -1,7 +1,6 @@
 from dataclasses import asdict
 
 from cospex.enrichment.plan import TEST_SETTINGS
-from cospex.enrichment.resources import laying_memory
 from cospex.kinds import KINDS
 
 
@@ -33,8 +32,7 @@ if PLAN.analyses:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=lambda _, input: laying_memory(PLAN.analyses.values()),
-            runtime=lambda _, input: int(15 + input.size_mb / 25),
+            **needs("lay_references"),
         params:
             analyses=[asdict(analysis) for analysis in PLAN.analyses.values()],
             code=ENRICHMENT_CODE,
@@ -58,10 +56,9 @@ rule enrich:
         f"{PATHS.logs}/enrich.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: len(KINDS) if PLAN.analyses else 1
+    threads: workers("enrich")
     resources:
-        mem_mb=lambda _, threads: 600 + 600 * threads * bool(PLAN.analyses),
-        runtime=10 + 10 * len(PLAN.analyses),
+        **needs("enrich"),
     params:
         laid=PATHS.laid_references if PLAN.analyses else "",
         tables=PLAN.tables,

@@ -1,5 +1,4 @@
 from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING
-from cospex.mining.model import Search
 from cospex.mining.results import COLUMNS
 from cospex.settings import settings_to_record
 
@@ -10,7 +9,6 @@ MINED_TABLES = {
 }
 RESULTS = MINED_TABLES[FAMILIES]
 SHUFFLES = SETTINGS["significance"]["shuffles"]
-UNIFORM = Search.from_settings(MINING).start == "uniform"
 STORE = {"study": PATHS.study, **NETWORKS}
 SEARCH_SETTINGS = {
     "seed": SETTINGS["seed"],
@@ -31,10 +29,9 @@ rule mine_families:
         f"{PATHS.logs}/families.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: SETTINGS["significance"]["shards"]
+    threads: workers("mine_families")
     resources:
-        mem_mb=search_memory,
-        runtime=lambda _, input: search_runtime(input, 1 + 2 * SHUFFLES),
+        **needs("mine_families"),
     params:
         kinds=[FAMILIES.name],
         settings=SEARCH_SETTINGS,
@@ -56,10 +53,9 @@ rule mine_programmes:
         f"{PATHS.logs}/programmes.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: SETTINGS["significance"]["shards"]
+    threads: workers("mine_programmes")
     resources:
-        mem_mb=search_memory,
-        runtime=lambda _, input: search_runtime(input, 4 * (1 + SHUFFLES)),
+        **needs("mine_programmes"),
     params:
         kinds=[SPLICING.name, EXPRESSION.name],
         settings=SEARCH_SETTINGS | {"programmes": SETTINGS["programmes"]},

@@ -13,10 +13,9 @@ rule build_networks:
         f"{PATHS.logs}/networks.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: 16
+    threads: workers("build_networks")
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **needs("build_networks"),
     params:
         settings={
             key: SETTINGS["network"][key] for key in ("gene_weights", "inclusion")

@@ -1,5 +1,4 @@
 from cospex.paths import PACKAGE
-from cospex.profiles import resources as profile_resources
 from cospex.profiles.inputs import require_inputs
 
 INPUTS = require_inputs(SETTINGS)
@@ -32,8 +31,7 @@ if INPUTS.annotation:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=lambda _: profile_resources.annotation_memory(INPUTS.annotation),
-            runtime=lambda _: profile_resources.runtime([INPUTS.annotation]),
+            **needs("catalogue"),
         params:
             inclusion_rule=SETTINGS["profiles"]["inclusion_rule"],
             sources=PROFILE_SOURCES,
@@ -61,10 +59,9 @@ rule index:
         f"{PATHS.logs}/profiles/index.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: 16
+    threads: workers("index")
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **needs("index"),
     params:
         inputs=INPUTS.plain(),
         settings={

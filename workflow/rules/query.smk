@@ -19,8 +19,7 @@ rule diagnostics:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda _, input: 1000 + 2 * mapped_mb(input),
-        runtime=lambda _, input: 10 + mapped_mb(input) // 1000,
+        **needs("diagnostics"),
     params:
         seed=SETTINGS["seed"],
         sources=source_hash(
@@ -46,8 +45,7 @@ if QUERIES:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=lambda _, input: 1000 + 2 * mapped_mb(input),
-            runtime=lambda _, input: 10 + len(QUERIES) * (1 + mapped_mb(input) // 1000),
+            **needs("answer_queries"),
         params:
             queries=QUERIES,
             settings=SETTINGS["query"],

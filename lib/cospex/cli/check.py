@@ -1,8 +1,9 @@
 """`cospex check`: find a study's problems, sizes and needs before any long job."""
 
 import logging
+import os
 import sys
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,20 +13,32 @@ from cospex.config import Config, load_config
 from cospex.errors import InputError
 
 if TYPE_CHECKING:
+    from cospex.costs import Costs
     from cospex.profiles.study import Nodes
 
 
 @click.command()
 @click.argument("study", type=click.Path(path_type=Path), default=".")
-def check(study: Path) -> None:
-    """Read the inputs of STUDY, and report problems, sizes, and the memory and disk needed."""
+@click.option(
+    "--cores",
+    type=click.IntRange(1),
+    default=os.cpu_count(),
+    help="Those of the run. [default: all]",
+)
+@click.option(
+    "--memory",
+    type=click.FloatRange(0, min_open=True),
+    help="The GB that a job can have, as on a cluster's node. [default: this machine's]",
+)
+def check(study: Path, cores: int, memory: float | None) -> None:
+    """Read the inputs of STUDY, and report problems, sizes, and the disk, memory and time."""
     notes = logging.StreamHandler(sys.stdout)
     notes.setFormatter(logging.Formatter("Note: %(message)s"))
     logging.getLogger("cospex").addHandler(notes)
     try:
         config = load_config(study)
         with chdir(study):
-            problems, nodes = _report_inputs(config)
+            problems, nodes = _report_inputs(config, cores, memory)
             problems += _report_references(config, nodes)
     except InputError as problem:
         problems = [str(problem)]
@@ -38,8 +51,11 @@ def check(study: Path) -> None:
     click.echo("No problems found.")
 
 
-def _report_inputs(config: Config) -> tuple[list[str], "Nodes | None"]:
+def _report_inputs(
+    config: Config, cores: int, gigabytes: float | None
+) -> tuple[list[str], "Nodes | None"]:
     # Imported here, so that `cospex --help` does not wait for pandas.
+    from cospex import costs
     from cospex.profiles.checkup import check_inputs
     from cospex.profiles.dropped import describe_dropped
     from cospex.profiles.groups import describe_groups
@@ -53,6 +69,11 @@ def _report_inputs(config: Config) -> tuple[list[str], "Nodes | None"]:
     if config["example"] and not all(Path(file).is_file() for file in inputs.files):
         click.echo("The example's inputs are simulated by its first run.")
         return [str(problem) for problem in inputs.problems], None
+    memory = 1e9 * gigabytes if gigabytes else costs.machine_memory()
+    references = _reference_files(config, "exons" in inputs.layers)
+    estimated = costs.estimated_costs(inputs, config, references)
+    if inputs.entries:
+        costs.refuse_early(estimated, memory, estimated.jobs)
     checkup = check_inputs(inputs, config)
     if not checkup.datasets.empty:
         click.echo(
@@ -64,20 +85,46 @@ def _report_inputs(config: Config) -> tuple[list[str], "Nodes | None"]:
         if dropped := describe_dropped(checkup.index.dropped):
             heading = f"\nDropped, as {config['results']}/profiles/dropped.tsv will list:"
             click.echo("\n  ".join([heading, *dropped]))
-    if checkup.index and checkup.needs:
-        nodes, needs = checkup.index.study.nodes, checkup.needs
-        counts = nodes.exons["type"].value_counts()
-        types = ", ".join(f"{counts[kind]:,} {kind}" for kind in EVENT_TYPES if kind in counts)
-        click.echo(
-            f"\nNodes:  {len(nodes.genes):,} genes and {len(nodes.exons):,} exons"
-            f"{f' or other events ({types})' if types else ''}\n"
-            f"Disk:   {_size(needs.store)} of networks, {_size(needs.new_disk)} of it still to "
-            f"write; {_size(needs.free_disk)} free\n"
-            f"Memory: {_size(needs.build)} for each job that builds a network; "
-            f"{_size(needs.search)} for each search job, beside the {_size(needs.store)} of "
-            "networks, which all jobs share"
-        )
-    return checkup.problems, checkup.index.study.nodes if checkup.index else None
+    if not checkup.index:
+        return checkup.problems, None
+    nodes, problems = checkup.index.study.nodes, checkup.problems
+    counts = nodes.exons["type"].value_counts()
+    types = ", ".join(f"{counts[kind]:,} {kind}" for kind in EVENT_TYPES if kind in counts)
+    click.echo(
+        f"\nNodes:  {len(nodes.genes):,} genes and {len(nodes.exons):,} exons"
+        f"{f' or other events ({types})' if types else ''}"
+    )
+    counted = costs.counted_costs(estimated, checkup.index.study.datasets)
+    _report_costs(counted, cores, memory)
+    try:
+        costs.require_room(counted, memory, counted.jobs)
+    except InputError as problem:
+        problems.append(str(problem))
+    return problems, nodes
+
+
+def _report_costs(costs: "Costs", cores: int, memory: float) -> None:
+    from cospex.costs import free_disk
+
+    jobs = {rule: (cost, cost.workers(cores, memory)) for rule, cost in costs.jobs.items()}
+    peak, rule = max((cost.memory(workers), rule) for rule, (cost, workers) in jobs.items())
+    seconds = sum(cost.seconds(workers) for cost, workers in jobs.values())
+    click.echo(
+        f"Disk:   {_size(costs.disk)} of profiles and networks; there is room for "
+        f"{_size(free_disk(costs.config['results']))}\n"
+        f"Memory: at most {_size(peak)} for the largest job, {rule}, of {_size(memory)}\n"
+        f"Time:   about {_duration(seconds)} on {cores} core{'s' * (cores > 1)}, for a first run"
+    )
+
+
+def _reference_files(config: Config, with_exons: bool) -> list[dict[str, str]]:
+    from cospex.enrichment.plan import make_plan
+
+    with suppress(InputError):  # The references' own check reports it.
+        sections = config["references"], config["enrichment"]
+        plan = make_plan(*sections, with_exons, config.get("annotation", ""))
+        return [analysis.files for analysis in plan.analyses.values()]
+    return []
 
 
 def _report_references(config: Config, nodes: "Nodes | None") -> list[str]:
@@ -91,5 +138,11 @@ def _report_references(config: Config, nodes: "Nodes | None") -> list[str]:
     return checkup.problems
 
 
-def _size(count: int) -> str:
+def _size(count: float) -> str:
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{round(seconds + 5, -1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"

@@ -14,9 +14,9 @@ from cospex.paths import DOWNLOADS
 from cospex.profiles.catalogue import make_catalogue
 from cospex.profiles.index import Index, build_index, dataset_table, index_settings
 from cospex.profiles.inputs import Inputs
-from cospex.profiles.limits import Needs, check_fit, study_needs
 from cospex.profiles.load import load_profile, read_measurements
 from cospex.profiles.synonyms import DATES_ONLY, read_synonyms
+from cospex.progress import progress
 from cospex.readers.annotation import read_annotation
 from cospex.readers.exon_table import read_exon_table
 
@@ -25,12 +25,11 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Checkup:
-    """`datasets` has a row for each one that could be read. `index` and `needs` are of those."""
+    """`datasets` has a row for each one that could be read. `index` is of those."""
 
     problems: list[str]
     datasets: pd.DataFrame
     index: Index | None
-    needs: Needs | None
 
 
 def check_inputs(inputs: Inputs, config: Config) -> Checkup:
@@ -44,7 +43,7 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
         except InputError as problem:
             problems.append(problem)
 
-    catalogue = named = index = needs = None
+    catalogue = named = index = None
     synonyms = DATES_ONLY
     if Path(inputs.annotation).is_file():
         with noting():
@@ -62,7 +61,7 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
         named is not None or not inputs.exons
     )
     profiles = []
-    for entry in inputs.entries:
+    for entry in progress(inputs.entries, "Reading datasets"):
         with noting():
             if complete:
                 with_exons = "exons" in inputs.layers
@@ -75,7 +74,5 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
         with noting():
             chosen = index_settings(config, inputs.layers == ("exons",))
             index = build_index(profiles, catalogue=catalogue, synonyms=synonyms, **chosen)
-            needs = study_needs(index.study, config["results"])
-            check_fit(index.study, config["datasets"], config["results"])
     datasets = index.datasets if index else dataset_table(profiles)
-    return Checkup(list(dict.fromkeys(map(str, problems))), datasets, index, needs)
+    return Checkup(list(dict.fromkeys(map(str, problems))), datasets, index)

@@ -15,6 +15,7 @@ from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.dropped import dropped_table
 from cospex.profiles.event_ids import PLACE_COLUMNS, event_ids
 from cospex.profiles.groups import join_groups
+from cospex.profiles.limits import check_count
 from cospex.profiles.overlap import shared_samples
 from cospex.profiles.profile import NO_EXPRESSION, Profile
 from cospex.profiles.rows import Rows
@@ -82,8 +83,9 @@ def build_index(
     if coupled and hosts_only:
         idle &= ~excused
         genes.loc[idle, ["reason", "cause"]] = "hosts no exon of the networks (see network.genes)"
-    for table in (kept_genes, kept_exons):
+    for layer, table in (("genes", kept_genes), ("exons", kept_exons)):
         _check_ids(table, profiles)
+        check_count(layer, len(table), profiles[0].source)
     numbered = kept_exons.assign(host=kept_genes.index.get_indexer(kept_exons["host"]))
     nodes = Nodes(
         kept_genes[list(GENE_COLUMNS)].reset_index(drop=True),

@@ -12,7 +12,6 @@ from cospex.profiles.dropped import describe_dropped
 from cospex.profiles.groups import describe_groups
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.inputs import Inputs
-from cospex.profiles.limits import check_fit
 from cospex.profiles.load import load_profile
 from cospex.profiles.profile import Profile
 from cospex.profiles.record import load_record, save_record
@@ -76,7 +75,6 @@ def write_profiles(job: Job, inputs: Inputs, config: Config) -> None:
         log.warning(line)
     for line in describe_dropped(index.dropped):
         log.info("Dropped %s", line)
-    check_fit(index.study, inputs.sheets[0], paths.folder)
     save_study(index.study, paths.study, files)
     for name in TABLES:
         write_result(getattr(index, name), paths.table(f"profiles/{name}"))

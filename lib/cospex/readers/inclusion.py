@@ -33,7 +33,7 @@ def read_inclusion(
 ) -> Inclusion:
     """Levels from 0 to 1. The files are a tool's for each sample, or for each type of event."""
     tables = [open_values(path) for path in paths]
-    formats = [format or _format(table) for table in tables]
+    formats = [format or format_of(table) for table in tables]
     for table, other in zip(tables, formats, strict=True):
         if other != formats[0]:
             raise InputError(
@@ -52,7 +52,7 @@ def read_inclusion(
     return parts[0] if len(parts) == 1 else _stacked(parts)
 
 
-def _format(table: Table) -> str:
+def format_of(table: Table) -> str:
     marked = (format for format, keys in _MARKS.items() if table.has(*keys))
     return next(marked, "") or ("leafcutter" if holds_intron_counts(table) else "matrix")
 
