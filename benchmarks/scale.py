@@ -1,147 +1,270 @@
-"""Speed and memory on simulated studies, each as a ratio measured in one run.
+"""Speed and memory on two cores, each as a ratio measured in one run. Studies are simulated,
+but for `--real`.
 
-    python benchmarks/scale.py FOLDER [network] [search] [paper] [growth] [cores] [--real STUDY]
+    python benchmarks/scale.py FOLDER PART... [--against REVISION] [--real STUDY] [--shrink FACTOR]
 
-`paper` also times R's WGCNA where R is installed, and with `--against CHECKOUT` another version of
-cospex. `--real` times a study of your own.
+Parts that compare with the paper's size share one run of it. Every run's jobs are listed beside
+the time that cospex.costs expects and the memory that it declares.
 """
 
 import argparse
 import shutil
+import subprocess
+import tarfile
 import tempfile
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from time import perf_counter, process_time
 
 import numpy as np
-from measure import Usage, rule_costs, run_study, write_study
+import yaml
+from measure import Usage, against_model, run_python, run_study, write_study
 from peers import wgcna_on_tables
 from threadpoolctl import threadpool_limits
 
-from cospex.config import complete, defaults
-from cospex.mining.pipeline import miner_in_memory
 from cospex.mining.results import SIGNIFICANT, read_results
-from cospex.networks.build import build_factors
-from cospex.networks.store import write_network
-from cospex.profiles.study import Study
-from cospex.simulate.modules import PAPER_SIZE, STANDARD, Design, Simulation, simulate
-from cospex.simulate.recovery import Core, cores_of, recovery
+from cospex.networks.whitening import nearest, whiten
+from cospex.paths import CONFIG_FILE, ROOT
+from cospex.simulate.modules import PAPER_SIZE, STANDARD, Design, simulate
+from cospex.simulate.recovery import cores_of, recovery
 
 SEED = 101
+ATLAS = Design(genes=15_000, exons=60_000, datasets=100, modules=200, recurrences=(*range(5, 13),))
+COHORTS = replace(PAPER_SIZE, datasets=30, samples=(300, 300, 300))
+SMALL = Design(genes=300, exons=450, datasets=10, modules=6, decoys=0)
+# Prints the time of the call alone. Its arguments are a study's folder and the shuffles.
+IN_MEMORY = """
+import pathlib, sys, time
+import pandas as pd
+from cospex.notebook import find_families
+folder = pathlib.Path(sys.argv[1])
+def frames(kind):
+    files = folder.glob(f"*.{kind}.tsv")
+    return {file.name.split(".")[0]: pd.read_csv(file, sep="\\t", index_col=0) for file in files}
+hosts = pd.read_csv(folder / "exons.tsv", sep="\\t", index_col=0)["gene"].to_dict()
+given, began = (frames("expression"), frames("inclusion"), hosts), time.perf_counter()
+find_families(*given, significance={"shuffles": int(sys.argv[2])})
+print(time.perf_counter() - began)
+"""
 
 
-def best_time(action: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        began = perf_counter()
-        action()
-        times.append(perf_counter() - began)
-    return min(times)
+def say(text: str) -> None:
+    print(text, flush=True)
 
 
-def network(folder: Path) -> None:
-    def compare(nodes: int, samples: int, missing: float, repeats: int) -> None:
-        design = Design(nodes, nodes, 1, (samples,) * 3, modules=0, decoys=0, missing=missing)
-        study = simulate(design, SEED).study
-        (dataset,), settings = study.datasets, defaults("network")
-        whole = dataset.expression
+@dataclass
+class Parts:
+    folder: Path
+    revision: str | None
+    real_study: Path | None
+    shrink: float
 
-        def store() -> None:
-            factors = build_factors(dataset, study.nodes, "exons", settings)
-            write_network(folder / "one.net", factors)
+    def paper(self) -> None:
+        """The paper's size to families.tsv and to the report, against WGCNA and `--against`."""
+        own, study = self._paper, self.folder / "paper"
+        rest = self._run("paper, from families.tsv to the report", study)
+        whole = own.seconds + rest.seconds
+        say(f"the whole default run: {whole:.0f} s, {max(own.gigabytes, rest.gigabytes):.2f} GB")
+        if self.revision:
+            other = self._run_earlier(study, "families")
+            say(f"{self.revision}: {other}; families over that {own.seconds / other.seconds:.3f}")
+        if shutil.which("Rscript"):
+            began, tables = perf_counter(), sorted(study.glob("*.expression.tsv"))
+            wgcna_on_tables(tables, power=6, quantile=0, threads=2)
+            seconds = perf_counter() - began
+            say(
+                f"WGCNA: {seconds:.0f} s; families over that {own.seconds / seconds:.3f}, "
+                f"the whole run {whole / seconds:.3f}"
+            )
 
-        with threadpool_limits(1):
-            own, plain = best_time(store, repeats), best_time(lambda: np.corrcoef(whole), repeats)
-        print(
-            f"{nodes} nodes, {samples} samples, {missing:.0%} missing: {own:.2f} s, "
-            f"corrcoef {plain:.2f} s, ratio {own / plain:.2f}"
+    def added(self) -> None:
+        """One dataset added to the others of the paper's size, up to the networks."""
+        study = self.folder / "added"
+        write_study(simulate(self._shrunk(PAPER_SIZE), SEED).study, study)
+        sheet = study / "config/datasets.tsv"
+        lines = sheet.read_text().splitlines(keepends=True)
+
+        def pieces() -> set[tuple[Path, int]]:
+            files = *study.glob("results/networks/*.net"), *study.glob("results/profiles/*/*")
+            return {(file, file.stat().st_mtime_ns) for file in files}
+
+        sheet.write_text("".join(lines[:-1]))
+        first, before = run_study(study, "networks"), pieces()
+        sheet.write_text("".join(lines))
+        second = run_study(study, "networks")
+        say(
+            f"\nadded: {second}, {second.seconds / first.seconds:.2f} of the first run's time. "
+            f"{len(before - pieces())} of the others' {len(before)} files were written again"
         )
 
-    for case in ((8196, 15, 0, 5), (8196, 15, 0.1, 5), (16392, 15, 0, 2), (8196, 1000, 0, 1)):
-        compare(*case)
+    def atlas(self) -> None:
+        """100 datasets of 60,000 events to families.tsv, and a query on them."""
+        base, usage, study = self._paper, self._simulated("atlas", ATLAS), self.folder / "atlas"
+        disk = sum(file.stat().st_size for file in study.glob("results/**/*") if file.is_file())
+        say(
+            f"over the paper's size {usage.seconds / base.seconds:.1f}; {disk / 1e9:.2f} GB of disk"
+        )
+        gene = read_results(study / "results").members["id"][0]
+        commands = (
+            ["-m", "cospex", "query", study, gene, "--out", study / "query"],
+            ["-c", "import pandas, numba"],
+        )
+        query, imports = (
+            min(run_python(command, study / "query.log").seconds for _ in range(3))
+            for command in commands
+        )
+        say(f"query: {query:.2f} s, against 2 x {imports:.2f} s + 2 s = {2 * imports + 2:.2f} s")
+
+    def atlas_report(self) -> None:
+        """After `atlas`, the rest of its default run."""
+        self._run("atlas, from families.tsv to the report", self.folder / "atlas")
+
+    def cohorts(self) -> None:
+        """30 datasets of 300 samples at the paper's nodes."""
+        base, usage = self._paper, self._simulated("cohorts", COHORTS)
+        say(f"over the paper's size {usage.seconds / base.seconds:.1f}")
+
+    def growth(self) -> None:
+        """Ten times the datasets, samples or events of the standard study."""
+        base = self._simulated("standard", STANDARD)
+        least, median, most = STANDARD.samples
+        for name, design in {
+            "datasets": replace(STANDARD, datasets=10 * STANDARD.datasets),
+            "samples": replace(STANDARD, samples=(10 * least, 10 * median, 10 * most)),
+            "events": replace(STANDARD, exons=10 * STANDARD.exons),
+        }.items():
+            usage = self._simulated(f"ten_times_the_{name}", design)
+            ratios = usage.seconds / base.seconds, usage.gigabytes / base.gigabytes
+            say("over standard: time {:.1f}, memory {:.1f}".format(*ratios))
+
+    def neighbours(self) -> None:
+        """The neighbour pass on one core, by nodes and by samples."""
+        rng, times = np.random.default_rng(SEED), []
+        for nodes, samples in ((100, 15), (6000, 15), (60_000, 15), (6000, 150)):
+            rows = whiten(rng.normal(size=(round(nodes / self.shrink), samples)))
+            with threadpool_limits(1):
+                began = process_time()
+                nearest(rows, np.arange(len(rows)), signed=True)
+                times.append(process_time() - began)
+        # The first only loads the compiled code.
+        say(
+            f"\nneighbours: {times[1]:.3f} s for {6000 / self.shrink:,.0f} nodes of 15 samples. "
+            f"Ten times the nodes take {times[2] / times[1]:.0f} times that, and ten times the "
+            f"samples {times[3] / times[1]:.1f}"
+        )
+
+    def small(self) -> None:
+        """300 genes and 450 events by `cospex run`, against `find_families`."""
+        for datasets, shuffles in ((10, 0), (10, 20), (round(150 / self.shrink), 0)):
+            study = self.folder / f"small_{datasets}_{shuffles}"
+            write_study(simulate(replace(SMALL, datasets=datasets), SEED).study, study)
+            with (study / CONFIG_FILE).open("a") as config:
+                config.write(f"significance: {{shuffles: {shuffles}}}\n")
+            script = run_python(["-c", IN_MEMORY, study, shuffles], study / "call.log")
+            call = float((study / "call.log").read_text().split()[-1])
+            say(
+                f"\n{datasets} datasets, {shuffles} shuffles: find_families {call:.1f} s, and "
+                f"{script.seconds:.1f} s as a script. Three times those and 5 s are "
+                f"{3 * call + 5:.1f} s and {3 * script.seconds + 5:.1f} s"
+            )
+            for target in ("families", "all"):
+                say(f"cospex run, {target}: {run_study(_inputs_of(study, target), target)}")
+
+    def install(self) -> None:
+        """That small study's first default run after an install, which compiles, and the next."""
+        study, cache = self.folder / "install", str(self.folder / "compiled")
+        write_study(simulate(SMALL, SEED).study, study)
+        for name in ("first", "second"):
+            say(f"\n{name} run: {run_study(_inputs_of(study, name), NUMBA_CACHE_DIR=cache)}")
+
+    def real(self) -> None:
+        """The `--real` study to its report, against `--against`."""
+        assert self.real_study, "Name a study with --real."
+        study = _inputs_of(self.real_study.resolve(), "real", self.folder)
+        own = self._run(str(self.real_study), study)
+        if self.revision:
+            other = self._run_earlier(study)
+            say(f"{self.revision}: {other}; over that {own.seconds / other.seconds:.2f}")
+
+    def cores(self) -> None:
+        """One core against two, at the paper's size."""
+        two, one = self._paper, self._simulated("one_core", PAPER_SIZE, cores=1)
+        say(f"one core over two: {one.seconds / two.seconds:.2f}")
+
+    @cached_property
+    def _paper(self) -> Usage:
+        return self._simulated("paper", PAPER_SIZE)
+
+    @cached_property
+    def _earlier(self) -> str:
+        """The library of `--against`, with its code compiled as today's is."""
+        archive, checkout = self.folder / "earlier.tar", self.folder / "earlier"
+        subprocess.run(["git", "archive", "-o", archive, str(self.revision)], cwd=ROOT, check=True)
+        with tarfile.open(archive) as files:
+            files.extractall(checkout, filter="data")
+        self.warm_up("warm_earlier", PYTHONPATH=str(checkout / "lib"))
+        return str(checkout / "lib")
+
+    def warm_up(self, name: str, **variables: str) -> None:
+        write_study(simulate(replace(SMALL, datasets=8), SEED).study, self.folder / name)
+        run_study(self.folder / name, "--config", "significance={shuffles: 1}", **variables)
+
+    def _shrunk(self, design: Design) -> Design:
+        counts = ("genes", "exons", "modules", "decoys")
+        return replace(design, **{n: int(getattr(design, n) / self.shrink) for n in counts})
+
+    def _run(self, title: str, study: Path, *targets: str, cores: int = 2) -> Usage:
+        usage = run_study(study, *targets, cores=cores)
+        say(f"\n{title}: {usage}\n{against_model(study, usage).round(2).to_string()}")
+        return usage
+
+    def _run_earlier(self, study: Path, *targets: str) -> Usage:
+        copy = _inputs_of(study, "earlier")
+        config = yaml.safe_load((copy / CONFIG_FILE).read_text())
+        # Release 0.1.0 has no regulators.
+        config.get("references", {}).pop("regulators", None)
+        (copy / CONFIG_FILE).write_text(yaml.safe_dump(config))
+        return run_study(copy, *targets, PYTHONPATH=self._earlier)
+
+    def _simulated(self, name: str, design: Design, cores: int = 2) -> Usage:
+        planted, study = simulate(self._shrunk(design), SEED), self.folder / name
+        write_study(planted.study, study)
+        usage = self._run(name, study, "families", cores=cores)
+        families = read_results(study / "results").families
+        significant = cores_of(families[families["q_value"] <= SIGNIFICANT], planted.study)
+        found = recovery(significant, planted.coupled)
+        say(f"recall {found.recovered.mean():.3f}; {found.false.sum()} of {len(found.false)} false")
+        return usage
 
 
-def search(_: Path) -> None:
-    planted, costs = simulate(STANDARD, SEED), []
-    uniform = {"start": "uniform", "rounds": 45, "iterations": 100}
-    # The first of the three loads the compiled code.
-    for mining in ({"rounds": 1}, {}, uniform):
-        miner = miner_in_memory(planted.study, complete({"datasets": "", "mining": mining}))
-        began = process_time()
-        found = miner.families(miner.modules())
-        seconds = process_time() - began
-        cores = [Core(*(members.nodes for members in family.core)) for family in found]
-        count = recovery(cores, planted.coupled).recovered.sum()
-        costs.append(seconds / max(count, 1))
-        print(f"{mining or 'default'}: {count} modules in {seconds:.1f} s of CPU")
-    print(f"time for a module, uniform over local: {costs[2] / costs[1]:.0f}")
-
-
-def measured(name: str, planted: Simulation, folder: Path, cores: int = 2) -> Usage:
-    write_study(planted.study, folder / name)
-    usage = run_study(folder / name, cores, "families")
-    families = read_results(folder / name / "results").families
-    significant = cores_of(families[families["q_value"] <= SIGNIFICANT], planted.study)
-    found = recovery(significant, planted.coupled)
-    print(
-        f"\n{name}: {usage.seconds:.0f} s, {usage.gigabytes:.2f} GB, recall "
-        f"{found.recovered.mean():.3f}, {found.false.sum()} of {len(found.false)} families false\n"
-        f"{rule_costs(folder / name).round(2)}",
-        flush=True,
-    )
-    return usage
-
-
-def paper(folder: Path, release: Path | None = None) -> None:
-    own = measured("paper", simulate(PAPER_SIZE, SEED), folder)
-    if shutil.which("Rscript"):
-        tables = sorted((folder / "paper").glob("*.expression.tsv"))
-        seconds = best_time(lambda: wgcna_on_tables(tables, power=6, quantile=0, threads=2), 1)
-        print(f"WGCNA: {seconds:.0f} s, ratio {own.seconds / seconds:.2f}", flush=True)
-    if release:
-        write_study(simulate(PAPER_SIZE, SEED).study, folder / "release")
-        other = run_study(folder / "release", 2, "families", checkout=release)
-        print(f"{release}: {other}, ratio {own.seconds / other.seconds:.2f}", flush=True)
-
-
-def growth(folder: Path) -> None:
-    standard = simulate(STANDARD, SEED)
-    base = measured("standard", standard, folder)
-    long = simulate(replace(STANDARD, samples=(1000, 1000, 1000)), SEED).study.datasets[0]
-    lengthened = Study(standard.study.nodes, (long, *standard.study.datasets[1:]))
-    for name, planted, cores in (
-        ("one_core", standard, 1),
-        ("twice_the_nodes", simulate(replace(STANDARD, genes=4000, exons=6000), SEED), 2),
-        ("one_dataset_of_1000", replace(standard, study=lengthened), 2),
-        ("200_datasets", simulate(replace(STANDARD, datasets=200), SEED), 2),
-    ):
-        usage = measured(name, planted, folder, cores)
-        ratios = usage.seconds / base.seconds, usage.gigabytes / base.gigabytes
-        print("over standard: time {:.2f}, memory {:.2f}".format(*ratios), flush=True)
-
-
-def cores(folder: Path) -> None:
-    planted = simulate(replace(STANDARD, genes=4000, exons=6000), SEED)
-    two, one = (measured(f"cores{count}", planted, folder, count) for count in (2, 1))
-    print(f"one core over two: {one.seconds / two.seconds:.2f}")
+def _inputs_of(study: Path, suffix: str, folder: Path | None = None) -> Path:
+    """A new study with its config, links to its data, and no results."""
+    copy = (folder or study.parent) / f"{study.name}_{suffix}"
+    shutil.copytree(study / "config", copy / "config")
+    for file in study.iterdir():
+        if file.name not in ("config", "results", "logs", ".snakemake", "run.log"):
+            (copy / file.name).symlink_to(file.resolve())
+    return copy
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (network, search, paper, growth, cores)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("parts", nargs="*", help=", ".join(parts))
+    parts = {n: f.__doc__ for n, f in vars(Parts).items() if n[0] != "_" and f.__doc__}
+    listed = "\n".join(f"{name:14}{text}" for name, text in parts.items())
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog=listed, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, help="for scratch files")
+    parser.add_argument("parts", nargs="+", choices=parts, metavar="PART")
+    parser.add_argument("--against", help="a revision of this repository")
     parser.add_argument("--real", type=Path)
-    parser.add_argument("--against", type=Path)
+    parser.add_argument("--shrink", type=float, default=1, help="divides the nodes, for a trial")
     options = parser.parse_args()
-    parts["paper"] = partial(paper, release=options.against)
-    for name in options.parts:
-        with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
-            parts[name](Path(scratch).resolve())
-    if options.real:
-        print(run_study(options.real, 2, "families"), rule_costs(options.real).round(2), sep="\n")
+    with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
+        runner = Parts(Path(scratch).resolve(), options.against, options.real, options.shrink)
+        runner.warm_up("warm")
+        for name in options.parts:
+            getattr(runner, name)()
 
 
 if __name__ == "__main__":

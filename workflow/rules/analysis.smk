@@ -35,8 +35,7 @@ rule associate:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda _, input: int(2000 + input.size_mb),
-        runtime=10 + len(DATASETS) // 5,
+        **needs("associate"),
     params:
         references=CANDIDATE_FILES
         | {"go": CANDIDATE_TERMS, "taxon": SETTINGS["references"]["taxon"]},

@@ -44,8 +44,8 @@ def workers(rule):
     """For `threads:`. With `input`, Snakemake asks again once the job's inputs are made."""
 
     def count(wildcards, input):
-        allowed = workflow.global_resources.get("mem_mb")
-        memory = min(memory_here(), 1e6 * allowed.value if allowed else math.inf)
+        allowed = workflow.global_resources.get("mem_mb").value or math.inf
+        memory = min(memory_here(), 1e6 * allowed)
         return cost_of(rule).workers(sys.maxsize, memory)
 
     return count
