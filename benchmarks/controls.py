@@ -1,4 +1,4 @@
-"""Significant families in real studies, and in their scrambled and flipped controls.
+"""Significant findings of each kind in real studies, and in their scrambled and flipped controls.
 
     python benchmarks/controls.py STUDY... [--scrambled 5] [--flipped 1]
 
@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from cospex.config import complete
-from cospex.mining.pipeline import mine
+from cospex.mining.pipeline import mine_all
 from cospex.mining.results import SIGNIFICANT
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import load_study
@@ -18,20 +18,22 @@ from cospex.simulate.controls import flipped, scrambled
 
 CONTROLS = {"intact": lambda study, _: study, "scrambled": scrambled, "flipped": flipped}
 FIRST_SEED = 101
+MARKS = ("follows_host", "broad", "capped", "neighbours")
 
 
 def judge(run: tuple[Path, str, int]) -> str:
     folder, control, seed = run
-    study = CONTROLS[control](load_study(folder / STUDY_FILE), seed)
-    families = mine(study, complete({"datasets": ""})).families
-    significant = families[families["q_value"] <= SIGNIFICANT]
-    marks = ", ".join(
-        f"{significant[mark].sum()} {mark}" for mark in ("follows_host", "broad", "capped")
-    )
-    return (
-        f"{folder.name}, {control} {seed}: {len(significant)} of {len(families)} ({marks}), "
-        f"least q {families['q_value'].min():.3f}"
-    )
+    study = CONTROLS[control](load_study(folder / STUDY_FILE, None), seed)
+    lines = [f"{folder.name}, {control} {seed}"]
+    for kind, results in mine_all(study, complete({"datasets": ""})).items():
+        found = results.families[results.families["q_value"] <= SIGNIFICANT]
+        marks = ", ".join(f"{found[mark].sum():.0f} {mark}" for mark in MARKS)
+        size = found[["n_genes", "n_exons"]].max(axis=1).median()
+        lines.append(
+            f"  {kind.name}: {len(found)} of median size {size} ({marks}), "
+            f"least q {results.families['q_value'].min():.3f}"
+        )
+    return "\n".join(lines)
 
 
 def main() -> None:

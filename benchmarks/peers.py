@@ -1,9 +1,10 @@
-"""Gene modules by WGCNA and by multiplex Leiden. Neither is a dependency of cospex."""
+"""Modules by WGCNA, FastICA and multiplex Leiden. None is a dependency of cospex."""
 
 import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ import pandas as pd
 from cospex.config import defaults
 from cospex.networks.build import build_stack
 from cospex.networks.matrices import FULL_WEIGHT
+from cospex.networks.stack import Oriented
+from cospex.profiles.eigengene import standard_rows
 from cospex.profiles.study import Study
 from cospex.simulate.recovery import Core
 
@@ -19,11 +22,16 @@ LEAST_MODULE = 5
 
 
 def wgcna_on_tables(
-    tables: Sequence[Path], power: float, quantile: float, threads: int, block_size: int = 5000
+    tables: Sequence[Path],
+    power: float,
+    quantile: float,
+    threads: int,
+    block_size: int = 5000,
+    network_type: str = "signed hybrid",
 ) -> list[list[str]]:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "modules.tsv"
-        arguments = out, threads, power, quantile, block_size, *tables
+        arguments = out, threads, power, quantile, block_size, network_type, *tables
         subprocess.run(
             ["Rscript", Path(__file__).with_name("wgcna.R"), *map(str, arguments)],
             env={**os.environ, "OPENBLAS_NUM_THREADS": str(threads)},
@@ -44,6 +52,40 @@ def wgcna(study: Study, power: float, quantile: float, threads: int = 1) -> list
             values.loc[shared].to_csv(table, sep="\t", index_label="gene")
         modules = wgcna_on_tables(tables, power, quantile, threads)
     return [Core([int(gene) for gene in module]) for module in modules]
+
+
+def _shared_events(study: Study) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The events that all datasets have, and their standardised levels with 0 where missing."""
+    shared = reduce(np.intersect1d, (dataset.exons for dataset in study.datasets))
+    return shared, [
+        np.nan_to_num(standard_rows(dataset.exons, dataset.inclusion, shared))
+        for dataset in study.datasets
+    ]
+
+
+def wgcna_events(study: Study, quantile: float, power: float = 6) -> list[Oriented]:
+    """An unsigned network. Members get their signs from the module's first component."""
+    shared, levels = _shared_events(study)
+    with tempfile.TemporaryDirectory() as folder:
+        tables = [Path(folder) / f"{k}.tsv" for k in range(len(levels))]
+        for values, table in zip(levels, tables, strict=True):
+            pd.DataFrame(values).to_csv(table, sep="\t", index_label="event")
+        modules = wgcna_on_tables(tables, power, quantile, 1, network_type="unsigned")
+    joined, found = np.hstack(levels), []
+    for rows in (np.array(module, int) for module in modules):
+        leading = np.linalg.svd(joined[rows], full_matrices=False)[0][:, 0]
+        found.append(Oriented(shared[rows], np.where(leading < 0, -1, 1)))
+    return found
+
+
+def ica_events(study: Study, components: int = 50, cut: float = 3) -> list[Oriented]:
+    """FastICA on the joined datasets. A component's members lie beyond `cut` deviations."""
+    from sklearn.decomposition import FastICA
+
+    shared, levels = _shared_events(study)
+    sources = FastICA(components, random_state=1, max_iter=1000).fit_transform(np.hstack(levels))
+    modules = (Oriented(shared, np.where(own < 0, -1, 1))[np.abs(own) > cut] for own in sources.T)
+    return [module for module in modules if len(module) >= LEAST_MODULE]
 
 
 def leiden(study: Study, least_weight: float, resolution: float) -> list[Core]:

@@ -53,7 +53,7 @@ def test_a_lone_family_is_called_under_both_nulls():
 @pytest.mark.parametrize("control", [scrambled, flipped])
 def test_no_planted_module_survives_a_control(control):
     intact, found = (mined(study).families for study in (PLANTED.study, control(PLANTED.study, 1)))
-    assert (found["score"] < 0.7 * intact["score"][len(PLANTED.coupled) - 1]).all()
+    assert max(found["score"], default=0) < 0.7 * intact["score"][len(PLANTED.coupled) - 1]
 
 
 def test_a_group_counts_once():
@@ -179,11 +179,11 @@ def test_limits_hold_for_every_core(limits):
     assert families["n_datasets"].min() >= limits.get("min_datasets", 2)
 
 
-@pytest.mark.parametrize("genes, datasets", [(4, 3), (7, 2), (30, 1)])
-def test_a_study_too_small_for_a_family_gives_none_or_valid_ones(genes, datasets):
+@pytest.mark.parametrize("genes, datasets", [(4, 3), (30, 1)])
+def test_a_study_too_small_for_a_family_gives_an_empty_table(genes, datasets):
     design = Design(genes=genes, exons=genes + 1, datasets=datasets, modules=0, decoys=0)
     families = mined(simulate(design, 1).study, shuffles=2).families
-    assert (families["n_genes"] >= 5).all() and (families["n_datasets"] >= 2).all()
+    assert families.empty and "q_value" in families
 
 
 def test_merging_ignores_the_order_of_jobs():

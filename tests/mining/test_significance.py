@@ -6,7 +6,7 @@ import pytest
 from cospex.config import defaults
 from cospex.mining.pipeline import study_layers
 from cospex.mining.shuffles import HostShuffle, Renaming, Scramble, strata
-from cospex.mining.significance import q_values
+from cospex.mining.significance import q_values, settled
 from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate
 
@@ -34,6 +34,33 @@ def test_q_values_follow_their_formula(seed):
 
 def test_a_lone_family_just_reaches_five_percent():
     assert q_values(np.array([9.0]), [np.array([1.0])] * 20).tolist() == [0.05]
+
+
+@pytest.mark.parametrize(
+    "real, null, needed",
+    [
+        ([9.0], [1.0], 20),  # a lone family needs them all
+        ([9.0], [10.0], 5),  # and is out of reach at once
+        (np.arange(100.0, 130), [1.0], 5),  # far above the null
+        (np.arange(200.0), np.arange(0.0, 20, 0.5), 5),  # the threshold is already close
+    ],
+)
+def test_shuffling_stops_when_the_verdict_is_in(real, null, needed):
+    real, everyone = np.array(real), np.ones(len(real), bool)
+    stops = [n for n in range(1, 21) if settled(real, [np.array(null)] * n, 20, everyone)]
+    assert stops[0] == needed
+
+
+def test_stopping_early_keeps_the_false_share():
+    rng, false, called = np.random.default_rng(1), 0, 0
+    for _ in range(300):
+        real = np.append(rng.exponential(size=50), 3 + rng.exponential(3, size=40))
+        shuffles = []
+        while len(shuffles) < 20 and not settled(real, shuffles, 20, real > 0):
+            shuffles.append(rng.exponential(size=50))
+        significant = q_values(real, shuffles) <= 0.05
+        false, called = false + significant[:50].sum(), called + significant.sum()
+    assert 0.03 < false / called <= 0.055
 
 
 def test_strata_split_unlike_rows():

@@ -18,6 +18,8 @@ from cospex.networks.stack import Oriented, Stack
 
 ONE_LOCUS = "at too few loci"
 TOO_RARE = "coherent in fewer than min_datasets"
+# So many of the best members show whether a dataset has other signs.
+_PROBED = 30
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class ProgrammeSearch:
         active = coherent_datasets(stack, members, grown.datasets[:2][-1])
         if len(np.unique(layers.groups[active])) < self.search.min_datasets:
             return TOO_RARE
+        if stack.signed and _opposed(cast(FactorStack, stack), members, active):
+            return UNDIRECTED
         # Its own score may rest on two or three members, as those of the null's best do.
         scores = replace(grown.scores, recurrence=min(grown.scores.recurrence, grown.peak))
         return Family(scores, grown.module, grown.module, active, number)
@@ -84,6 +88,25 @@ def coherent_datasets(stack: Stack, members: Oriented, second_best: int) -> NDAr
     coherence, z = coherence_z(stack, members)
     least = tuning.ACTIVE_SHARE * coherence[second_best]
     return np.flatnonzero((z > tuning.GUIDING_Z[1]) & (coherence > least))
+
+
+def _opposed(stack: FactorStack, members: Oriented, active: NDArray) -> bool:
+    """Whether many datasets have the members as similar as the active ones do, with other signs.
+
+    A family's heaviness would not tell: it also holds the broad programmes that were taken out.
+    """
+    one, other = (members[ends] for ends in np.triu_indices(min(len(members), _PROBED), 1))
+    similarities = (one.signs * other.signs) * np.array(
+        [stack.similarities(k, one.nodes, other.nodes) for k in range(stack.n_datasets)]
+    )
+    chance = (similarities != 0).sum(axis=1) / stack.dimensions
+    excess = (similarities**2).sum(axis=1) - chance
+    z = excess / np.sqrt(2 * chance / stack.dimensions + 1e-12)
+    similar = (z > tuning.OPPOSED_Z) & (excess > np.median(excess[active]) / 2)
+    opposed = similar & (similarities.sum(axis=1) < np.abs(similarities).sum(axis=1) / 2)
+    return bool(
+        opposed.sum() > tuning.CONTRADICTING_SHARE * len({*active, *np.flatnonzero(opposed)})
+    )
 
 
 def without(layers: Layers, broad: Sequence[tuple[Oriented, NDArray]]) -> Layers:
