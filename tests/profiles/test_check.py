@@ -110,7 +110,9 @@ def test_rows_that_will_be_dropped_do_not_count_against_a_limit(study, monkeypat
         flat = pd.DataFrame(
             0.5, data.inclusion.index.str.replace("-", "-9"), data.inclusion.columns
         )
-        return ready(name, data) | {"inclusion": save(pd.concat([data.inclusion, flat]), f"{name}.psi")}
+        return ready(name, data) | {
+            "inclusion": save(pd.concat([data.inclusion, flat]), f"{name}.psi")
+        }
 
     sheet(write)
     monkeypatch.setitem(limits.LIMITS, "exons", 150)

@@ -91,7 +91,7 @@ def coherent_datasets(stack: Stack, members: Oriented, second_best: int) -> NDAr
 
 
 def _opposed(stack: FactorStack, members: Oriented, active: NDArray) -> bool:
-    """Whether many datasets have the members as similar as the active ones do, with other signs.
+    """Whether many datasets have the members go together, but with other signs.
 
     A family's heaviness would not tell: it also holds the broad programmes that were taken out.
     """
@@ -102,7 +102,7 @@ def _opposed(stack: FactorStack, members: Oriented, active: NDArray) -> bool:
     chance = (similarities != 0).sum(axis=1) / stack.dimensions
     excess = (similarities**2).sum(axis=1) - chance
     z = excess / np.sqrt(2 * chance / stack.dimensions + 1e-12)
-    similar = (z > tuning.OPPOSED_Z) & (excess > np.median(excess[active]) / 2)
+    similar = (z > tuning.OPPOSED_Z) & (excess > tuning.OPPOSED_SHARE * np.median(excess[active]))
     opposed = similar & (similarities.sum(axis=1) < np.abs(similarities).sum(axis=1) / 2)
     return bool(
         opposed.sum() > tuning.CONTRADICTING_SHARE * len({*active, *np.flatnonzero(opposed)})

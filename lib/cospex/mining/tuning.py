@@ -58,8 +58,9 @@ ROUNDS = 3
 NESTED_RATIO = 4
 # A large set is a little coherent anywhere, so an active dataset has this share of the second best.
 ACTIVE_SHARE = 0.25
-# Members go together with other signs only if their squared similarities are this far above chance.
-OPPOSED_Z = 4
+# Members go together with other signs only if their squared similarities are this far above chance,
+# by this share of what they are in the active datasets.
+OPPOSED_Z, OPPOSED_SHARE = 3, 0.1
 # The share of a dataset's dimensions that taking out the broad programmes may use up.
 MOST_TAKEN = 1 / 3
 
