@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from cospex.networks.stack import Oriented
 from cospex.profiles.adjust import adjusted_inclusion
-from cospex.profiles.eigengene import signed_mean, standard_rows
+from cospex.profiles.eigengene import signed_mean, standardised
 from cospex.profiles.presence import row_means
+from cospex.profiles.rows import Rows
 from cospex.profiles.study import Dataset
 
 # Where one factor drives both layers, hosts of reliability r explain r (2 - r) of the exons'
@@ -37,8 +38,7 @@ def check_hosts(datasets: Sequence[Dataset], exons: Oriented) -> HostCheck:
     whole, left = np.zeros((2, 2))
     correlations: list[float] = []
     for dataset in datasets:
-        present = exons[np.isin(exons.nodes, dataset.exons)]
-        rows = dataset.exons.searchsorted(present.nodes)
+        rows, signs = _among(dataset.exons, exons)
         inclusion, abundance = (
             dataset.stored(name)[rows] for name in ("inclusion", "host_abundance")
         )
@@ -47,8 +47,8 @@ def check_hosts(datasets: Sequence[Dataset], exons: Oriented) -> HostCheck:
         spare = max(len(dataset.samples) - dataset.fitted_terms - 2, 1)
         # Against raw inclusion, coherence in shallow samples goes; against scaled, only the trend.
         for way, before in enumerate([inclusion, adjusted_inclusion(inclusion, abundance, False)]):
-            whole[way] += _coherence(before, before, present.signs)
-            left[way] += _coherence(adjusted, before, present.signs) * (spare + 1) / spare
+            whole[way] += _coherence(before, before, signs)
+            left[way] += _coherence(adjusted, before, signs) * (spare + 1) / spare
         correlations += map(correlation, inclusion, np.log2(np.maximum(abundance, 0) + 1))
     sizes = np.abs([r for r in correlations if not np.isnan(r)])
     explained = np.clip(1 - (left / whole).min(), 0, 1) if whole.min() > 0 else float(whole[0] > 0)
@@ -65,16 +65,16 @@ def correlation(one: NDArray, other: NDArray) -> float:
 
 
 class LayerValues:
-    """One dataset's standardised values of a layer, and their leading component."""
+    """One dataset's values of a layer, and the leading component of the standardised ones."""
 
-    def __init__(self, present: NDArray, values: NDArray) -> None:
-        self._present, self._standard = present, standard_rows(present, values, present)
-        filled = np.nan_to_num(self._standard)
+    def __init__(self, present: NDArray, values: NDArray | Rows) -> None:
+        self._present, self._values = present, values
+        filled = np.nan_to_num(standardised(values[:]))
         self._leading = np.linalg.eigh(filled.T @ filled)[1][:, -1]
 
     def sample_score(self, members: Oriented) -> NDArray[np.float64]:
-        present = members[np.isin(members.nodes, self._present)]
-        return signed_mean(self._standard[self._present.searchsorted(present.nodes)], present.signs)
+        rows, signs = _among(self._present, members)
+        return signed_mean(standardised(self._values[rows]), signs)
 
     def leading_share(self, score: NDArray) -> float:
         """Of the score's variance."""
@@ -84,6 +84,14 @@ class LayerValues:
 
 def is_broad(leading_shares: Sequence[float]) -> bool:
     return bool(np.mean(leading_shares) > _BROAD_SHARE)
+
+
+def _among(present: NDArray, members: Oriented) -> tuple[NDArray, NDArray]:
+    """The rows of the members that are `present`, and their signs."""
+    nodes = members.nodes.astype(present.dtype)
+    rows = present.searchsorted(nodes)
+    found = present.searchsorted(nodes, "right") > rows
+    return rows[found], members.signs[found]
 
 
 def _coherence(values: NDArray, whole: NDArray, signs: NDArray) -> float:

@@ -54,7 +54,7 @@ def mine(
         views += [_sampled(part, layers, config)] if search.start == "uniform" else []
         findings = finder.findings(views, cores)
     nulls = shuffling.nulls(views, finder.families, findings.families)
-    results = tabulate(part, layers, kind, finder, findings, nulls)
+    results = tabulate(part, layers, kind, finder, findings, nulls, cores)
     for step, count in results.funnel.itertuples(index=False):
         logger.info("%s, %s: %d", kind.name, step, count)
     return results

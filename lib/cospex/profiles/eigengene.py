@@ -3,15 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from cospex.profiles.presence import row_means
+
+_CONSTANT = 1e-12
+
 
 def standard_rows(present: NDArray, values: NDArray, nodes: NDArray) -> NDArray[np.float64]:
     """One dataset's values of `nodes` with mean 0 and SD 1. Missing and absent stay NaN."""
     rows = np.full((len(nodes), values.shape[1]), np.nan)
     found = np.isin(nodes, present)
-    masked = np.ma.masked_invalid(values[present.searchsorted(nodes[found])])
-    centred = masked - masked.mean(axis=1, keepdims=True)
-    rows[found] = (centred / centred.std(axis=1, keepdims=True)).filled(np.nan)
+    rows[found] = standardised(values[present.searchsorted(nodes[found])])
     return rows
+
+
+def standardised(rows: NDArray) -> NDArray[np.float64]:
+    """A constant row is all NaN."""
+    centred = rows - row_means(rows)[:, None]
+    deviations = np.sqrt(row_means(centred**2))[:, None]
+    return centred / np.where(deviations > _CONSTANT, deviations, np.nan)
 
 
 def signed_mean(standard: NDArray, signs: NDArray) -> NDArray[np.float64]:
