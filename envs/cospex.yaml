@@ -10,7 +10,6 @@ dependencies:
   - jinja2 >=3.1
   - jsonschema >=4.18
   - matplotlib-base >=3.8
-  - networkx >=3.2
   - numba >=0.60
   - numpy >=2.0
   - openpyxl >=3.1

@@ -21,6 +21,17 @@ EXAMPLE_FOLDER = f"{RESULTS}/example"
 FIGURES = ("scores", "activity", "folds")
 
 
+class ExportPaths:
+    """One kind's files for other tools."""
+
+    def __init__(self, folder: str) -> None:
+        self.figure = f"{folder}/figures/{{figure}}.{{ending}}"
+        self.graphs = f"{folder}/networks"
+        self.sample_scores = f"{folder}/sample_scores.{{layer}}.tsv"
+        self.gene_sets = {"id": f"{folder}/cores.gmt", "symbol": f"{folder}/cores.symbols.gmt"}
+        self.exons = f"{folder}/exons.bed"
+
+
 class ResultPaths:
     """All that a run writes, from the study folder. Braces mark what varies."""
 
@@ -44,14 +55,11 @@ class ResultPaths:
         self.associations = {name: self.table(name) for name in associations}
         self.associations["sample_traits"] = self.table("profiles/traits")
 
-        exports = f"{folder}/exports"
-        self.figure = f"{exports}/figures/{{figure}}.{{ending}}"
-        self.checksums = f"{exports}/inputs.sha256"
-        self.methods = f"{exports}/methods.txt"
-        self.graphs = f"{exports}/networks"
-        self.sample_scores = f"{exports}/sample_scores.{{layer}}.tsv"
-        self.gene_sets = {"id": f"{exports}/cores.gmt", "symbol": f"{exports}/cores.symbols.gmt"}
-        self.exons = f"{exports}/exons.bed"
+        self.checksums = f"{folder}/exports/inputs.sha256"
+        self.methods = f"{folder}/exports/methods.txt"
+
+    def exports(self, kind: Kind = FAMILIES) -> ExportPaths:
+        return ExportPaths(f"{self.home(kind)}/exports")
 
     def home(self, kind: Kind) -> str:
         """The folder of a kind's tables, and of its `enrichment/` and `exports/`."""

@@ -1,4 +1,4 @@
-"""Finished studies of simulated data, made without Snakemake. The families are the planted ones."""
+"""Studies of simulated data in a folder, made without Snakemake."""
 
 from contextlib import chdir
 
@@ -6,19 +6,14 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from cospex.analysis.steps import write_diagnostics
 from cospex.config import load_config
-from cospex.enrichment import tables as enrichment
 from cospex.files import write_result
-from cospex.mining.results import COLUMNS, Results, write_results
-from cospex.networks.build import build_stack, layer_names
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE, file_key
 from cospex.profiles.checkup import check_inputs
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import save_study
 from cospex.report.provenance import write_checksums
-from cospex.report.steps import write_figures, write_page
-from cospex.simulate.modules import Design, exon_signs
+from cospex.simulate.modules import Design
 
 SMALL = Design(
     genes=150,
@@ -68,50 +63,3 @@ def build_networks(folder, nodes, datasets, coupled=True, **settings):
     save_study(study, folder / STUDY_FILE)
     write_result(checkup.index.shared_samples, folder / "results/profiles/shared_samples.tsv")
     return study, config
-
-
-def planted_results(study, config, modules, q_values, follows_host):
-    """`modules` count on ids that sort as the simulation numbered them."""
-    layers = layer_names(study.nodes)
-    stacks = {layer: build_stack(study, layer, config["network"]) for layer in layers}
-    ids = {layer: getattr(study.nodes, layer)["id"].to_numpy() for layer in layers}
-    rows = {name: [] for name in COLUMNS}
-    for number, (module, q, follows) in enumerate(
-        zip(modules, q_values, follows_host, strict=True)
-    ):
-        name, names = f"F{number + 1}", study.names
-        active = [k for k in module.gene_datasets if k < len(names)]
-        found = {layer: stacks[layer].heaviness(getattr(module, layer)) for layer in layers}
-        row = {"family": name, "q_value": q, "follows_host": follows, "n_exons": 0}
-        row |= {"score": len(modules) - number, "n_datasets": len(active)}
-        row |= {"heaviness": min(values[active].min() for values in found.values())}
-        for layer in layers:
-            nodes = getattr(module, layer)
-            row |= {layer: ",".join(ids[layer][nodes]), f"n_{layer}": len(nodes)}
-            signs = exon_signs(nodes)[:, 0] if layer == "exons" else np.ones(len(nodes))
-            rows["members"] += [
-                (name, layer[:-1], ids[layer][node], "", "", 0.75 - place / 1000, int(sign), "")
-                for place, (node, sign) in enumerate(zip(nodes, signs, strict=True))
-            ]
-        rows["families"].append(row | {"datasets": ",".join(names[k] for k in active)})
-        of_exons = found.get("exons", np.full(len(names), np.nan))
-        rows["activity"] += [
-            (name, dataset, found["genes"][k], of_exons[k], k in active, np.nan)
-            for k, dataset in enumerate(names)
-        ]
-    rows["null_scores"] = [(k + 1, 0.5) for k in range(config["significance"]["shuffles"])]
-    return Results(**{name: pd.DataFrame(rows[name], columns=COLUMNS[name]) for name in COLUMNS})
-
-
-def write_tables(folder, config, results):
-    write_results(results, folder / "results")
-    for name, columns in enrichment.COLUMNS.items():
-        write_result(pd.DataFrame(columns=columns), folder / f"results/enrichment/{name}.tsv")
-    write_diagnostics(folder, config["seed"], folder / "results/diagnostics.tsv")
-
-
-def write_report(folder, config):
-    shuffles, drawn = config["significance"]["shuffles"], config["report"]["drawn_families"]
-    write_figures(folder, folder, shuffles, drawn, config["example"])
-    write_page(folder, folder, config)
-    return folder / "results/report.html"

@@ -33,5 +33,5 @@ def test_no_candidate_and_too_few_datasets_are_reasons_of_their_own():
 
 def test_too_few_shuffles_are_named():
     few = CONFIG | {"significance": {"shuffles": 5}}
-    assert "takes 4 families" in without_significance(few, 2, True)[0]
-    assert not any("shuffles" in line for line in without_significance(CONFIG, 2, True))
+    assert "takes 4 findings" in without_significance(few, 2)[0]
+    assert not any("shuffles" in line for line in without_significance(CONFIG, 2))

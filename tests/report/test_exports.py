@@ -3,6 +3,7 @@ import shutil
 import zipfile
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -13,18 +14,23 @@ from studies import cospex
 
 from cospex.analysis.cores import find_cores, typed
 from cospex.analysis.sample_scores import sample_scores
+from cospex.config import load_config
 from cospex.errors import InputError
 from cospex.files import read_result
+from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING
 from cospex.mining.results import read_results
+from cospex.networks.build import build_stack
+from cospex.paths import DEFAULT_PATHS
 from cospex.profiles.study import Nodes, Study
-from cospex.report.findings import open_mined
 from cospex.report.formats import bed_lines
+from cospex.report.reading import read_findings
 from cospex.report.steps import write_exports
+from cospex.report.study_charts import scores_chart
 
 
 @pytest.fixture(scope="module")
 def exports(odd_study):
-    write_exports(odd_study.folder, odd_study.folder, 3, 0.4, simulated=False)
+    write_exports(read_findings(odd_study.folder, odd_study.config), FAMILIES, odd_study.folder)
     return odd_study.folder / "results/exports"
 
 
@@ -60,7 +66,7 @@ def test_bed_leaves_out_exons_without_coordinates(odd_study):
 
 
 def test_graphml_has_the_mean_weights_and_the_host_links(exports, odd_study):
-    assert {path.stem for path in (exports / "networks").iterdir()} == {"F2", "F1", "F4"}
+    assert {path.stem for path in (exports / "networks").iterdir()} == {"F2", "F1", "F3"}
     graph = nx.read_graphml(exports / "networks/F1.graphml")
     study, module = odd_study.study, odd_study.modules[0]
     genes, exons = study.nodes.genes["id"], study.nodes.exons["id"]
@@ -69,12 +75,37 @@ def test_graphml_has_the_mean_weights_and_the_host_links(exports, odd_study):
         frozenset((f"gene:{genes[study.nodes.hosts[exon]]}", f"exon:{exons[exon]}"))
         for exon in module.exons
     }
-    stacks = open_mined(odd_study.folder).stacks
+    stack = build_stack(study, "genes", odd_study.config["network"], starts=False)
     active = [k for k in module.gene_datasets if k < len(study.datasets)]
     for a, b in combinations(module.genes, 2):
-        weight = stacks["genes"].weights(np.array([a, b]), active)[:, 0, 1].mean()
+        weight = stack.weights(np.array([a, b]), active)[:, 0, 1].mean()
         edge = graph.get_edge_data(f"gene:{genes[a]}", f"gene:{genes[b]}", {"weight": 0})
         assert edge["weight"] == pytest.approx(weight * (weight >= 0.4), abs=1e-4)
+
+
+def test_programmes_are_exported_as_families_are(planted, tmp_path):
+    config = planted.config | {"mining": planted.config["mining"] | {"max_size": 4}}
+    for kind in (SPLICING, EXPRESSION):
+        write_exports(replace(planted, config=config), kind, tmp_path)
+    splicing, expression = (tmp_path / f"results/{k.name}/exports" for k in (SPLICING, EXPRESSION))
+    events, nodes = planted.named("S2").core.layers["exons"].nodes, planted.study.nodes
+    assert cells(splicing / "cores.gmt")[1][2:] == nodes.genes["id"][nodes.hosts[events]].tolist()
+    assert cells(splicing / "sample_scores.exons.tsv")[0][2:] == ["S1", "S2", "S3", "S4"]
+    assert not (expression / "exons.bed").read_text()
+    graph = nx.read_graphml(splicing / "networks/S2.graphml")
+    keys = [f"exon:{name}" for name in nodes.exons["id"][events]]
+    assert list(graph) == keys and graph.graph["q_value"] == 0.05
+    assert {node for node, degree in graph.degree if degree} == set(keys[:4])
+
+
+def test_a_run_of_the_first_release_is_read_whole(tmp_path):
+    folder = Path(__file__).parents[1] / "release_0_1_0"
+    findings = read_findings(folder, load_config(folder))
+    assert findings.kinds == [FAMILIES] and findings.descriptions["F1"].title
+    write_exports(findings, FAMILIES, tmp_path)
+    genes = findings.results[FAMILIES].families["genes"][0].split(",")
+    assert cells(tmp_path / "results/exports/cores.gmt")[0][2:] == genes
+    assert len(scores_chart(findings, FAMILIES).panels) == 1
 
 
 def test_sample_scores_are_signed_means_of_standard_values(exports, odd_study):
@@ -105,16 +136,23 @@ def test_families_of_another_run_are_refused(odd_study):
         find_cores(odd_study.study, replace(odd_study.results, members=members))
 
 
-def test_the_workflow_writes_every_export(example_study):
-    exports, results = example_study / "results/exports", read_results(example_study / "results")
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_the_workflow_writes_every_export(example_study, kind):
+    home = example_study / DEFAULT_PATHS.home(kind)
+    exports, results = home / "exports", read_results(home)
     for name in ("scores", "activity", "folds"):
         assert ElementTree.parse(exports / f"figures/{name}.svg").getroot().tag.endswith("svg")
         assert "Simulated data" in (exports / f"figures/{name}.svg").read_text(encoding="utf-8")
         assert (exports / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
-    symbols = results.members.query("family == 'F1' and layer == 'gene'")["symbol"]
+    first = results.members[results.members["family"] == f"{kind.prefix}1"]
+    symbols = first["symbol"][first["layer"] == ("exon" if kind == SPLICING else "gene")]
     assert cells(exports / "cores.symbols.gmt")[0][2:] == symbols.tolist()
     assert len(cells(exports / "exons.bed")) == results.families["n_exons"].sum()
     assert len(list(exports.glob("networks/*.graphml"))) == len(results.families)
+
+
+def test_the_workflow_lists_its_inputs_checksums(example_study):
+    exports = example_study / "results/exports"
     listing = (exports / "inputs.sha256").read_text(encoding="utf-8").splitlines()
     digests = dict(line.split("  ")[::-1] for line in listing)
     for name in ("config/datasets.tsv", "results/example/references/go.obo"):

@@ -1,6 +1,5 @@
 """Changes to a copy of the finished example."""
 
-import os
 import shutil
 from dataclasses import replace
 
@@ -9,12 +8,12 @@ import pytest
 import yaml
 from studies import cospex, run
 
-from cospex.analysis.cores import find_cores
 from cospex.config import load_config
-from cospex.mining.results import read_results
+from cospex.kinds import FAMILIES
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import load_study
 from cospex.report.formats import bed_lines, gmt_lines
+from cospex.report.reading import read_findings
 from cospex.report.steps import write_exports, write_page
 
 
@@ -42,11 +41,10 @@ def test_the_files_of_a_removed_reference_query_and_dataset_go(study):
     assert not list(study.glob("results/queries/*"))
 
 
-def test_a_truncated_page_and_a_lost_graph_are_made_again(study):
-    os.truncate(study / "results/report.html", 1000)
-    (study / "results/exports/networks/F1.graphml").unlink()
+def test_a_lost_graph_is_made_again(study):
+    (study / "results/splicing/exports/networks/S1.graphml").unlink()
     plan = run(study, "--dry-run")
-    assert "rule report_page:" in plan and "rule export_families:" in plan
+    assert "rule report_page:" in plan
     assert "rule mine_families:" not in plan
 
 
@@ -64,7 +62,9 @@ def test_exports_replace_only_their_own_graphs(study):
     folder = study / "results/exports/networks"
     (folder / "session.cys").write_text("my session")
     (folder / "F2.graphml").write_text("my layout")
-    write_exports(study, study, 1, 0.4, True)
+    config = load_config(study)
+    config["report"]["drawn_families"] = 1
+    write_exports(read_findings(study, config), FAMILIES, study)
     assert sorted(path.name for path in folder.iterdir()) == ["F1.graphml", "session.cys"]
     kept = study.glob("results/kept/*/exports/networks/*")
     assert [path.read_text() for path in kept] == ["my layout"]
@@ -74,21 +74,21 @@ def test_exports_replace_only_their_own_graphs(study):
 def test_the_page_says_whether_it_holds_samples(study, shown):
     config = load_config(study)
     config["report"]["samples"] = shown
-    write_page(study, study, config)
+    write_page(read_findings(study, config), study)
     page = (study / "results/report.html").read_text()
     names = [
         name for dataset in load_study(study / STUDY_FILE).datasets for name in dataset.samples
     ]
     assert any(f'"{name}"' in page for name in names) == shown
-    assert ('"maps":[{' in page) == ("it holds sample names" in page) == shown
+    assert ("it holds sample names" in page) == shown
     assert ("simulated_000.tsv" in page) == shown
 
 
 def test_exports_hold_no_formula_and_bed_fields_no_space(example_study):
-    mined, results = load_study(example_study / STUDY_FILE), read_results(example_study / "results")
-    cores, nodes = find_cores(mined, results), mined.nodes
+    findings = read_findings(example_study, load_config(example_study))
+    cores, nodes = [finding.core for finding in findings.ranked(FAMILIES)], findings.study.nodes
     names = pd.Series("=1+1", nodes.genes.index).to_numpy()
-    assert next(gmt_lines(cores, results.families, names, True)).endswith("\t'=1+1")
+    assert next(gmt_lines(findings, FAMILIES, names)).endswith("\t'=1+1")
     odd = replace(nodes, exons=nodes.exons.assign(id="my exon", chrom="=a b"))
     fields = next(bed_lines(cores, odd)).split()
     assert len(fields) == 6 and fields[0] == "'=a_b" and fields[3].endswith("|my_exon")

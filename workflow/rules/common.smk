@@ -72,7 +72,8 @@ def is_wanted(path):
     if path in PIECES:
         return True
     matches = (file.match(path) for each in OWN_RULES for file in each.output)
-    return Path(path).parent == Path(PATHS.graphs) or any(
+    graphs = [Path(PATHS.exports(kind).graphs) for kind in kinds_of(LAYERS)]
+    return Path(path).parent in graphs or any(
         all(
             value in WILDCARD_VALUES.get(name, [value])
             for name, value in match.groupdict().items()

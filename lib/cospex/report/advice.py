@@ -1,4 +1,4 @@
-"""What to try when a study has no family, or no significant one."""
+"""What to try when a study has no finding, or no significant one."""
 
 from math import ceil
 
@@ -9,14 +9,13 @@ from cospex.mining.definition import TOO_LIGHT, TOO_SMALL, UNCOUPLED, UNDIRECTED
 from cospex.mining.results import SIGNIFICANT
 
 _MORE_DATA = (
-    "Add datasets from related tissues or conditions, or samples to the small ones: a family must "
+    "Add datasets from related tissues or conditions, or samples to the small ones: a finding must "
     "recur, and correlations from few samples are noisy."
 )
 _CHECK_DATA = (
-    "Look at the datasets below for flags, few nodes or much missing data. "
+    "Look at the datasets for flags, few nodes or much missing data. "
     "profiles/dropped.tsv among the results says why each lost node was dropped."
 )
-_GENES_ALONE = "Set network.layers to genes, to see whether co-expression recurs on its own."
 
 
 def funnel_steps(funnel: pd.DataFrame, config: Config, coupled: bool) -> list[tuple[str, int]]:
@@ -45,7 +44,7 @@ def without_families(
     mining = config["mining"]
     if n_datasets < mining["min_datasets"]:
         return (
-            f"A family must be active in {mining['min_datasets']} independent datasets, and the "
+            f"A finding must be active in {mining['min_datasets']} independent datasets, and the "
             f"study has {n_datasets}.",
             ["Add datasets, split one with a samples sheet, or lower mining.min_datasets."],
         )
@@ -76,7 +75,7 @@ def without_families(
             "Check that every inclusion table means the same by an included exon.",
         ),
     }
-    general = [_MORE_DATA, _CHECK_DATA] + [_GENES_ALONE] * coupled
+    general = [_MORE_DATA, _CHECK_DATA]
     counts = funnel.set_index("step")["candidates"].reindex(list(causes), fill_value=0)
     if not counts.any():
         return "No correlation recurred strongly enough for the search to start from.", general
@@ -84,18 +83,18 @@ def without_families(
     return reason, [remedy, *general]
 
 
-def without_significance(config: Config, n_families: int, coupled: bool) -> list[str]:
-    """What to try when there are families, and none has a low q-value."""
+def without_significance(config: Config, n_findings: int) -> list[str]:
+    """What to try when there are findings, and none has a low q-value."""
     shuffles, enough = config["significance"]["shuffles"], ceil(1 / SIGNIFICANT)
     if not shuffles:
         return [f"Set significance.shuffles to {enough} or more to get q-values."]
-    advice = [_MORE_DATA, _CHECK_DATA] + [_GENES_ALONE] * coupled
+    advice = [_MORE_DATA, _CHECK_DATA]
     if shuffles < enough:
         needed = ceil(enough / shuffles)
         advice.insert(
             0,
             f"Raise significance.shuffles to {enough} or more. With {shuffles}, q ≤ {SIGNIFICANT} "
-            f"takes {needed} families that beat every shuffle, and the study has {n_families:,} "
+            f"takes {needed} findings that beat every shuffle, and the study has {n_findings:,} "
             "in all.",
         )
     return advice

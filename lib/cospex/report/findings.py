@@ -1,116 +1,261 @@
-"""All that the page tells of a finished study, read from its folder."""
+"""All that was found in a study, in memory: what the page, the exports and the figures take."""
 
-from collections.abc import Mapping
-from contextlib import chdir
-from dataclasses import dataclass
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from cospex.analysis.cores import Core, find_cores
+from cospex.analysis.associations import Associations, no_rows
+from cospex.analysis.cores import Core, exon_labels, find_cores, gene_labels, heaviness_grid
+from cospex.analysis.sample_scores import sample_scores, sample_table
 from cospex.config import Config
-from cospex.enrichment.plan import make_plan
-from cospex.files import read_result
-from cospex.mining.results import Results, read_results
+from cospex.enrichment.tables import Enrichment
+from cospex.errors import InputError
+from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind, kinds_of
+from cospex.mining.results import Results
+from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
 from cospex.networks.stack import Stack
-from cospex.paths import DEFAULT_PATHS, ResultPaths
-from cospex.profiles.groups import describe_groups
-from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import Study
-from cospex.query.listed import TABLES, listed_queries
-from cospex.query.networks import open_study
-from cospex.readers.datasets_sheet import Entry
+from cospex.report.descriptions import TRUST, Description, Row, description
 
-_TEXT = [
-    "reference",
-    "reason",
-    "family",
-    "term",
-    "name",
-    "members",
-    "transcription_factor",
-    "splicing_factor",
-    "mediator",
-    "dataset",
-    "note",
-    "group",
-    "sample",
-    "other_dataset",
-    "other_sample",
-    "query",
-    "verdict",
-    "id",
-    "symbol",
-]
+_LISTED_REGULATORS = 10
+_EDGES_A_MEMBER = 5
+_LIGHTEST = 1e-4
 
 
-@dataclass(frozen=True)
-class Mined:
-    """A study with its networks by layer, and its families."""
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """A family or a programme, with its rows of the tables, best first.
+
+    `core` has the whole study's node numbers, `heaviness` is by layer and dataset, and `traits`
+    has the pooled tests. In `links` and `overlaps`, `other` is the other finding.
+    """
+
+    kind: Kind
+    rank: int
+    row: Row
+    core: Core
+    heaviness: dict[str, NDArray[np.float64]]
+    terms: list[Row]
+    regulators: list[Row]
+    links: list[Row]
+    traits: list[Row]
+    overlaps: list[Row]
+    about: Description
+
+    @property
+    def name(self) -> str:
+        return self.core.family
+
+    @property
+    def lighter_layer(self) -> NDArray[np.float64]:
+        return np.min(list(self.heaviness.values()), axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """`study` is the whole one. Without `networks`, they are built when one is first drawn."""
 
     study: Study
-    stacks: Mapping[str, Stack]
-    results: Results
-    cores: list[Core]
-
-
-@dataclass(frozen=True)
-class Findings:
-    """`enriched` has each reference's table, and `queries` the tables of each query by name.
-    `groups` has sentences on the datasets that count as one."""
-
     config: Config
-    entries: list[Entry]
-    mined: Mined
-    enriched: dict[str, pd.DataFrame]
-    folds: pd.DataFrame
-    matches: pd.DataFrame
-    skipped: dict[str, str]
-    diagnostics: pd.DataFrame
-    groups: list[str]
-    queries: list[dict[str, pd.DataFrame]]
-
-
-def open_mined(folder: Path, paths: ResultPaths = DEFAULT_PATHS) -> Mined:
-    networks = open_study(folder, with_families=False, results=paths.folder)
-    results = read_results(folder / paths.folder)
-    study, stacks = networks.study, {name: layer.stack for name, layer in networks.layers.items()}
-    assert study is not None
-    return Mined(study, stacks, results, find_cores(study, results))
-
-
-def read_folds(folder: Path, paths: ResultPaths) -> pd.DataFrame:
-    return read_result(folder / paths.table("enrichment/folds"), _TEXT)
-
-
-def read_findings(folder: Path, config: Config) -> Findings:
-    paths = ResultPaths(config["results"])
-
-    def table(name: str) -> pd.DataFrame:
-        return read_result(folder / paths.table(name), _TEXT)
-
-    mined = open_mined(folder, paths)
-    plan = make_plan(config["references"], config["enrichment"], "exons" in mined.stacks)
-    with chdir(folder):
-        entries = require_inputs(config).entries
-    shared = table("profiles/shared_samples")
-    if not config["report"]["samples"]:
-        shared = shared.head(0)
-    return Findings(
-        config,
-        entries,
-        mined,
-        enriched={found.name: table(f"enrichment/{key}") for key, found in plan.analyses.items()},
-        folds=read_folds(folder, paths),
-        matches=table("enrichment/matches"),
-        skipped=plan.skipped,
-        diagnostics=table("diagnostics"),
-        groups=describe_groups(mined.study.datasets, shared),
-        queries=[
-            {
-                part: read_result(folder / paths.query(name) / f"{part}.tsv", _TEXT)
-                for part in TABLES
-            }
-            for name in listed_queries(config["queries"])
-        ],
+    results: Mapping[Kind, Results]
+    enrichment: Mapping[Kind, Enrichment] = field(default_factory=dict)
+    associations: Associations = field(
+        default_factory=lambda: Associations(*(no_rows(own.name) for own in fields(Associations)))
     )
+    networks: StudyFactors | None = None
+    diagnostics: pd.DataFrame | None = None
+    _made: dict[tuple, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        """Those that were sought, in the order in which they are shown."""
+        sought = self.results.keys() & kinds_of(layer_names(self.study.nodes))
+        return [kind for kind in (SPLICING, EXPRESSION, FAMILIES) if kind in sought]
+
+    @cached_property
+    def labels(self) -> dict[str, NDArray[np.object_]]:
+        """Of the nodes, by layer."""
+        nodes = self.study.nodes
+        return {"genes": gene_labels(nodes), "exons": np.array(exon_labels(nodes), object)}
+
+    def layers(self, kind: Kind) -> tuple[str, ...]:
+        return (kind.layer,) if kind.layer else layer_names(self.study.nodes)
+
+    @cached_property
+    def by_name(self) -> dict[str, Finding]:
+        """The most trusted first, and within that each kind's best, turn by turn."""
+        every = [finding for kind in self.kinds for finding in self._assemble(kind)]
+        mixed = in_turns(every, lambda finding: (finding.about.trust, finding.kind))
+        mixed.sort(key=lambda finding: list(TRUST).index(finding.about.trust))
+        return {finding.name: finding for finding in mixed}
+
+    @property
+    def descriptions(self) -> dict[str, Description]:
+        return {name: finding.about for name, finding in self.by_name.items()}
+
+    def named(self, name: str) -> Finding:
+        if name not in self.by_name:
+            raise InputError(f"No finding is called `{name}`. Names are such as F1, S1 and G1.")
+        return self.by_name[name]
+
+    def of_kind(self, kind: Kind) -> list[Finding]:
+        return [finding for finding in self.by_name.values() if finding.kind == kind]
+
+    def leading(self, kind: Kind) -> list[Finding]:
+        """The significant ones or, if there is none, all."""
+        found = self.of_kind(kind)
+        return [finding for finding in found if finding.about.significant] or found
+
+    def drawn(self, kind: Kind) -> list[Finding]:
+        """Those whose members the page and the exports draw."""
+        return self.of_kind(kind)[: self.config["report"]["drawn_families"]]
+
+    def ranked(self, kind: Kind) -> list[Finding]:
+        """In the order of families.tsv."""
+        return sorted(self.of_kind(kind), key=lambda finding: finding.rank)
+
+    def sample_scores(self, kind: Kind, layer: str) -> pd.DataFrame:
+        """A row for each sample, and a column for each finding."""
+        if (key := ("scores", kind, layer)) not in self._made:
+            cores = [finding.core for finding in self.ranked(kind)]
+            self._made[key] = sample_scores(self.study, cores, layer)
+        return self._made[key]
+
+    def edges(
+        self, finding: Finding, layer: str, nodes: NDArray
+    ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Pairs of places in `nodes`, and their mean weights over its active datasets, heaviest
+        first. A family's reach `min_heaviness`. A programme need not, and has a few a member."""
+        stacks, genes = self._stacks(finding.kind)
+        own = genes[nodes] if layer == "genes" else nodes
+        sizes = np.abs(stacks[layer].weights(own, finding.core.datasets)).mean(axis=0, dtype=float)
+        least = _LIGHTEST if finding.kind.layer else self.config["mining"]["min_heaviness"]
+        pairs = np.argwhere(np.triu(sizes.round(4) >= max(least, _LIGHTEST), 1))
+        pairs = pairs[np.argsort(-sizes[tuple(pairs.T)], kind="stable")]
+        pairs = pairs[: _EDGES_A_MEMBER * len(nodes) if finding.kind.layer else None]
+        return pairs, sizes[tuple(pairs.T)].round(4)
+
+    def genes(self, finding: Finding) -> NDArray:
+        """Its genes or, if it has none, its events' hosts, best first."""
+        layers = finding.core.layers
+        if "genes" in layers:
+            return layers["genes"].nodes
+        return pd.unique(self.hosts[layers["exons"].nodes])
+
+    @cached_property
+    def hosts(self) -> NDArray[np.int32]:
+        return self.study.nodes.hosts
+
+    @cached_property
+    def types(self) -> NDArray[np.object_]:
+        return self.study.nodes.exons["type"].to_numpy(object)
+
+    @cached_property
+    def event_types(self) -> Counter[str]:
+        return Counter(self.types)
+
+    @cached_property
+    def sample_starts(self) -> NDArray[np.int64]:
+        """Each dataset's first row in `sample_scores`, and the end of the last."""
+        return np.cumsum([0, *(len(dataset.samples) for dataset in self.study.datasets)])
+
+    @cached_property
+    def sample_traits(self) -> pd.DataFrame:
+        """A column for each trait, with the rows of `sample_scores`."""
+        table = self.associations.sample_traits
+        if table.empty:
+            return pd.DataFrame()
+        samples = pd.MultiIndex.from_frame(sample_table(self.study))
+        return table.set_index(["dataset", "sample"]).reindex(samples)
+
+    @cached_property
+    def gene_numbers(self) -> dict[str, int]:
+        """In the whole study, by id and by symbol."""
+        genes = self.study.nodes.genes
+        return {name: k for column in ("symbol", "id") for k, name in enumerate(genes[column])}
+
+    def _stacks(self, kind: Kind) -> tuple[dict[str, Stack], NDArray]:
+        """By layer, and each gene's number in them."""
+        if (key := ("stacks", kind)) not in self._made:
+            nodes = self.study.nodes
+            stacks = zip(self.layers(kind), stacks_of(self._factors, nodes, kind), strict=True)
+            self._made[key] = dict(stacks), nodes.genes_of(kind)
+        return self._made[key]
+
+    @cached_property
+    def _factors(self) -> StudyFactors:
+        return self.networks or build_networks(self.study, self.config["network"], starts=False)
+
+    @cached_property
+    def _associated(self) -> tuple[dict[str, list[Row]], ...]:
+        """Regulators, links, pooled traits and overlaps, by finding."""
+        found = self.associations
+        regulators = found.regulators[found.regulators["rank"] <= _LISTED_REGULATORS]
+        traits = found.traits[found.traits["dataset"] == ""]
+        return (
+            _by_finding(regulators.sort_values("rank", kind="stable").to_dict("records")),
+            _both_ways(_best_first(found.links), "splicing", "expression"),
+            _by_finding(_best_first(traits)),
+            _both_ways(found.family_programmes.to_dict("records"), "family", "programme"),
+        )
+
+    def _assemble(self, kind: Kind) -> Iterable[Finding]:
+        study, results, layers = self.study, self.results[kind], self.layers(kind)
+        grids = {layer: heaviness_grid(results, study.names, layer) for layer in layers}
+        tables = self.enrichment[kind].enriched if kind in self.enrichment else {}
+        terms = _by_finding(
+            row | {"reference": reference}
+            for reference, table in tables.items()
+            for row in _best_first(table)
+        )
+        flagged = np.zeros(len(study.names), bool)
+        if self.diagnostics is not None:
+            flagged = np.isin(study.names, self.diagnostics.query("flagged")["dataset"])
+        genes, hosts, groups = self.labels["genes"], self.hosts, study.groups
+        rows = results.families.to_dict("records")
+        for rank, (row, core) in enumerate(zip(rows, find_cores(study, results), strict=True)):
+            regulators, links, traits, overlaps = (table[core.family] for table in self._associated)
+            best = core.layers[layers[0]].nodes
+            unflagged = core.datasets[~flagged[core.datasets]]
+            doubted = len(unflagged) < len(core.datasets) and len(set(groups[unflagged])) < 2
+            leaders = genes[hosts[best] if layers[0] == "exons" else best].tolist()
+            own = terms[core.family]
+            about = description(kind, row | {"flagged": doubted}, leaders, own, regulators)
+            heaviness = {layer: grid[rank] for layer, grid in grids.items()}
+            yield Finding(
+                kind, rank, row, core, heaviness, own, regulators, links, traits, overlaps, about
+            )
+
+
+def in_turns(found: Iterable[Finding], group: Callable[[Finding], Hashable]) -> list[Finding]:
+    """Each group's first, then each group's second, and so on."""
+    taken: Counter[Hashable] = Counter()
+    turns = {}
+    for finding in found:
+        turns[finding] = taken[group(finding)]
+        taken[group(finding)] += 1
+    return sorted(turns, key=turns.__getitem__)
+
+
+def _best_first(table: pd.DataFrame) -> list[Row]:
+    if table.empty:
+        return []
+    return table.sort_values(["q_value", "p_value"], kind="stable").to_dict("records")
+
+
+def _both_ways(rows: list[Row], first: str, second: str) -> dict[str, list[Row]]:
+    pairs = (first, second), (second, first)
+    return _by_finding(r | {"family": r[a], "other": r[b]} for r in rows for a, b in pairs)
+
+
+def _by_finding(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row["family"]].append(row)
+    return grouped

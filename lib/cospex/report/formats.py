@@ -1,35 +1,43 @@
-"""Cores in the formats of other tools: GMT, BED and GraphML."""
+"""Findings in the formats of other tools: GMT, BED and GraphML."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
 
-import networkx as nx
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.analysis.cores import Core, exon_labels, gene_labels, typed
+from cospex.analysis.cores import Core, typed
 from cospex.files import as_text
+from cospex.kinds import Kind
 from cospex.mining.results import classify
-from cospex.networks.stack import Stack
 from cospex.profiles.study import Nodes
+from cospex.report.findings import Finding, Findings
+
+_GRAPH_KEYS = {
+    "graph": {"title": "string", "family_class": "string", "q_value": "double"},
+    "node": {"name": "string", "label": "string", "layer": "string"}
+    | {"membership": "double", "sign": "long"},
+    "edge": {"interaction": "string", "weight": "double"},
+}
 
 
-def gmt_lines(
-    cores: Sequence[Core], families: pd.DataFrame, names: NDArray, simulated: bool
-) -> Iterator[str]:
-    """A set of genes for each core. `names` has an entry for each gene of the study."""
-    for core, kind, q in zip(cores, classify(families), families["q_value"], strict=True):
-        about = [kind] + [f"q={q:.3g}"] * pd.notna(q) + ["simulated"] * simulated
-        genes = dict.fromkeys(names[core.layers["genes"].nodes])
-        yield "\t".join([core.family, ";".join(about), *map(as_text, genes)])
+def gmt_lines(findings: Findings, kind: Kind, names: NDArray) -> Iterator[str]:
+    """A set of genes, or of hosts, for each finding. `names` has one for each gene of the study."""
+    classes = classify(findings.results[kind].families)
+    for finding in findings.ranked(kind):
+        q = finding.row["q_value"]
+        about = [classes[finding.rank]] + [f"q={q:.3g}"] * pd.notna(q)
+        about += ["simulated"] * findings.config["example"]
+        genes = dict.fromkeys(names[findings.genes(finding)])
+        yield "\t".join([finding.name, ";".join(about), *map(as_text, genes)])
 
 
 def bed_lines(cores: Sequence[Core], nodes: Nodes) -> Iterator[str]:
     """BED6 of the cores' exons that have coordinates, sorted by place."""
     exons = nodes.exons[["id", "type", "chrom", "start", "end", "strand"]].to_numpy()
     rows = []
-    for core in cores:
+    for core in (core for core in cores if "exons" in core.layers):
         members = core.layers["exons"]
         for node, membership in zip(members.nodes, members.membership, strict=True):
             name, kind, chrom, start, end, strand = exons[node]
@@ -43,46 +51,52 @@ def bed_lines(cores: Sequence[Core], nodes: Nodes) -> Iterator[str]:
     return ("\t".join(map(str, row)) for row in sorted(rows))
 
 
-def mean_weights(stack: Stack, nodes: NDArray, datasets: NDArray) -> NDArray[np.float64]:
-    """The edges among `nodes`, averaged over `datasets`. An absent edge counts as 0."""
-    return np.abs(stack.weights(nodes, datasets)).mean(axis=0, dtype=np.float64)
+def graphml_files(findings: Findings, kind: Kind) -> Iterator[tuple[str, Iterable[str]]]:
+    """The name and lines of each drawn finding. Written as text, since a graph library takes
+    longer over their edges than all else in the report."""
+    classes = classify(findings.results[kind].families)
+    nodes = findings.study.nodes
+    ids = {"genes": nodes.genes["id"].to_numpy(), "exons": nodes.exons["id"].to_numpy()}
+    for finding in findings.drawn(kind):
+        yield finding.name, _graphml(findings, finding, classes[finding.rank], ids)
 
 
-def core_graphs(
-    cores: Sequence[Core],
-    families: pd.DataFrame,
-    nodes: Nodes,
-    stacks: Mapping[str, Stack],
-    least_weight: float,
-    simulated: bool,
-) -> Iterator[nx.Graph]:
-    """Each core with its edges of at least `least_weight`, and links from exons to their hosts."""
-    ids = {"genes": nodes.genes["id"].tolist(), "exons": nodes.exons["id"].tolist()}
-    labels = {"genes": list(gene_labels(nodes)), "exons": exon_labels(nodes)}
-    hosts = nodes.hosts
-    for core, kind, q in zip(cores, classify(families), families["q_value"], strict=True):
-        graph = nx.Graph(name=core.family + " (simulated)" * simulated, family_class=str(kind))
-        if pd.notna(q):
-            graph.graph["q_value"] = float(q)
-        for layer, members in core.layers.items():
-            word = layer.removesuffix("s")
-            # A gene and an exon may have the same id.
-            keys = [f"{word}:{ids[layer][node]}" for node in members.nodes]
-            for key, node, membership, sign in zip(
-                keys,
-                members.nodes,
-                members.membership.tolist(),
-                members.signs.tolist(),
-                strict=True,
-            ):
-                named = {"name": ids[layer][node], "label": labels[layer][node]}
-                graph.add_node(key, **named, layer=word, membership=membership, sign=sign)
-                if layer == "exons" and (host := f"gene:{ids['genes'][hosts[node]]}") in graph:
-                    graph.add_edge(host, key, interaction="host")
-            weights = mean_weights(stacks[layer], members.nodes, core.datasets).round(4)
-            heavy = np.argwhere(np.triu(weights >= least_weight))
-            graph.add_weighted_edges_from(
-                [(keys[a], keys[b], float(weights[a, b])) for a, b in heavy],
-                interaction="co-expression" if layer == "genes" else "co-splicing",
+def _graphml(
+    findings: Findings, finding: Finding, family_class: str, ids: dict[str, NDArray]
+) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    for owner, keys in _GRAPH_KEYS.items():
+        for key, kind in keys.items():
+            name = "name" if key == "title" else key
+            yield f'<key id="{key}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>'
+    title = finding.name + " (simulated)" * findings.config["example"]
+    yield f'<graph edgedefault="undirected">{_data(title=title, family_class=family_class)}'
+    if pd.notna(finding.row["q_value"]):
+        yield _data(q_value=finding.row["q_value"])
+    keys_of: dict[str, dict[int, str]] = {}
+    for layer, members in finding.core.layers.items():
+        word, nodes = layer.removesuffix("s"), members.nodes.tolist()
+        # A gene and an exon may have the same id.
+        own = keys_of[layer] = {node: escape(f"{word}:{ids[layer][node]}") for node in nodes}
+        for node, membership, sign in zip(nodes, members.membership, members.signs, strict=True):
+            names = _data(name=ids[layer][node], label=findings.labels[layer][node], layer=word)
+            yield f'<node id="{own[node]}">{names}{_data(membership=membership, sign=sign)}</node>'
+        best = members.nodes[: findings.config["mining"]["max_size"]]
+        pairs, weights = findings.edges(finding, layer, best)
+        interaction = _data(interaction="co-expression" if layer == "genes" else "co-splicing")
+        for (a, b), weight in zip(best[pairs].tolist(), weights.tolist(), strict=True):
+            yield (
+                f'<edge source="{own[a]}" target="{own[b]}">{interaction}'
+                f'<data key="weight">{weight}</data></edge>'
             )
-        yield graph
+    for exon, key in keys_of.get("exons", {}).items():
+        if host := keys_of.get("genes", {}).get(findings.hosts[exon]):
+            yield f'<edge source="{host}" target="{key}">{_data(interaction="host")}</edge>'
+    yield "</graph></graphml>"
+
+
+def _data(**values: object) -> str:
+    return "".join(
+        f'<data key="{key}">{escape(str(value))}</data>' for key, value in values.items()
+    )

@@ -1,22 +1,11 @@
-"""What the report's rules need: resources (MB and minutes), and entries of `snakemake --report`."""
+"""The files of the report's rule, and their entries in `snakemake --report`."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from cospex.paths import ROOT
-
-# Networks are mapped, arrays are copied a few times, and tables grow as frames and as JSON.
-_MEMORY_PER_BYTE = {".net": 1, ".npz": 3, ".tsv": 20}
-
-
-def memory(inputs: Iterable[str]) -> int:
-    sizes = (_MEMORY_PER_BYTE.get(p.suffix, 0) * p.stat().st_size for p in map(Path, inputs))
-    return int(700 + sum(sizes) / 1e6)
-
-
-def runtime(inputs: Iterable[str]) -> int:
-    return int(10 + sum(Path(path).stat().st_size for path in inputs) / 5e8)
+from cospex.kinds import Kind
+from cospex.paths import FIGURES, ROOT, ResultPaths
+from cospex.report.wording import plural
 
 
 def caption(name: str) -> str:
@@ -26,3 +15,18 @@ def caption(name: str) -> str:
 def entry(category: str, name: str, label: str) -> dict[str, Any]:
     """The arguments of Snakemake's `report`. `name` is the caption's."""
     return {"caption": caption(name), "category": category, "labels": {"Result": label}}
+
+
+def exports(paths: ResultPaths, kind: Kind, layers: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """A kind's files that a rule can list, each with its `entry` if it has one."""
+    own, category = paths.exports(kind), plural(kind).capitalize()
+    files: dict[str, dict[str, Any]] = {own.exons: {}}
+    for name in FIGURES:
+        files[own.figure.format(figure=name, ending="svg")] = entry(category, name, name)
+        files[own.figure.format(figure=name, ending="png")] = {}
+    for by, path in own.gene_sets.items():
+        files[path] = entry(category, "cores", f"cores by {by}")
+    for layer in [kind.layer] if kind.layer else layers:
+        label = f"sample scores of the {layer}"
+        files[own.sample_scores.format(layer=layer)] = entry(category, "sample_scores", label)
+    return files

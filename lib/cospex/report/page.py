@@ -1,62 +1,61 @@
 """Fill the templates of the page and of its methods paragraph."""
 
-import base64
 from collections import Counter
-from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import pandas as pd
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from cospex.analysis.cores import exon_labels, gene_labels
-from cospex.mining.results import SIGNIFICANT, classify
+from cospex.kinds import KINDS, Kind
+from cospex.mining.results import SIGNIFICANT
+from cospex.mining.tuning import ROUNDS
+from cospex.networks.build import layer_names
 from cospex.paths import source_hash
 from cospex.readers.references.addresses import without_credentials
+from cospex.report import wording
 from cospex.report.advice import funnel_steps, without_families, without_significance
-from cospex.report.classes import CLASSES
-from cospex.report.findings import Findings
-from cospex.report.payload import payload, reference_title
+from cospex.report.descriptions import LEADING_GENES, TRUST, WARNINGS, regulator_label, significant
+from cospex.report.findings import Finding, Findings
+from cospex.report.payload import outline, packed
 from cospex.report.provenance import versions
+from cospex.report.reading import Context
 
 
-def methods_text(findings: Findings) -> str:
+def methods_text(findings: Findings, context: Context) -> str:
     """One paragraph of plain text."""
-    return " ".join(_environment().get_template("methods.txt").render(_facts(findings)).split())
+    return " ".join(_methods(findings, context))
 
 
-def render_page(
-    findings: Findings, figures: Mapping[str, bytes], checksums: Mapping[str, str]
-) -> str:
-    """`figures` are the SVG files' contents by name, and `checksums` the digests by path."""
-    config, mined = findings.config, findings.mined
-    results, coupled = mined.results, "exons" in mined.stacks
-    if mined.cores:
-        reason, advice = "", without_significance(config, len(mined.cores), coupled)
-    else:
-        reason, advice = without_families(
-            results.funnel, config, len(set(mined.study.groups)), coupled
-        )
-    template = _environment().get_template("page.html")
+def render_page(findings: Findings, context: Context) -> str:
+    config, template = findings.config, _environment().get_template("page.html")
+    diagnostics = [] if findings.diagnostics is None else findings.diagnostics.to_dict("records")
+    skipped = {
+        (row["reference"], row["reason"]): None
+        for kind, enrichment in findings.enrichment.items()
+        for row in enrichment.skipped.to_dict("records")
+        if not any(row["reference"] in other.enriched for other in findings.enrichment.values())
+    }
     return template.render(
-        _facts(findings),
-        reason=reason,
-        advice=advice,
-        funnel=funnel_steps(results.funnel, config, coupled),
-        figures={name: base64.b64encode(svg).decode() for name, svg in figures.items()},
-        groups=findings.groups,
-        datasets=_dataset_rows(findings),
-        folds=_fold_rows(findings.folds),
-        matches=findings.matches.to_dict("records"),
-        skipped=findings.skipped,
-        queries=_query_rows(findings),
-        methods=methods_text(findings),
-        checksums=checksums,
+        _facts(findings, context),
+        **_advice(findings),
+        groups=context.groups,
+        flagged=[row["dataset"] for row in diagnostics if row["flagged"]],
+        unrelated=[row["dataset"] for row in diagnostics if row["layer_p_value"] > SIGNIFICANT],
+        noted=[row["dataset"] for row in diagnostics if row["note"]],
+        skipped=list(skipped),
+        queries=_query_rows(findings, context),
+        methods=_methods(findings, context),
+        cards={kind: _cards(findings, kind) for kind in findings.kinds},
+        checksums=context.checksums,
         settings=yaml.safe_dump(without_credentials(config), sort_keys=False, allow_unicode=True),
-        data=payload(findings),
+        outline=outline(findings),
+        packed=packed(findings),
     )
 
 
+@cache
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("cospex.report"),
@@ -66,7 +65,15 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"number": _number, "counted": _counted, "titled": reference_title}
+    environment.filters |= {
+        "number": _number,
+        "counted": wording.counted,
+        "abridged": wording.abridged,
+        "plural": wording.plural,
+        "titled": wording.reference_title,
+        "regulator_label": regulator_label,
+        "significant": significant,
+    }
     return environment
 
 
@@ -74,65 +81,76 @@ def _number(value: float, style: str = ",.0f") -> str:
     return "–" if pd.isna(value) else format(value, style)
 
 
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def _facts(findings: Findings) -> dict[str, Any]:
+def _facts(findings: Findings, context: Context) -> dict[str, Any]:
     """What both templates state."""
-    study, entries = findings.mined.study, findings.entries
-    coupled = "exons" in findings.mined.stacks
+    study, entries, found = findings.study, context.entries, findings.associations
+    every = list(findings.by_name.values())
     return {
+        "findings": findings,
         "config": findings.config,
-        "coupled": coupled,
+        "kinds": KINDS,
+        "layers": layer_names(study.nodes),
+        "rounds": ROUNDS,
         "level": SIGNIFICANT,
-        "classes": CLASSES,
-        "counts": Counter(classify(findings.mined.results.families).tolist()),
-        "n_families": len(findings.mined.cores),
+        "trust": TRUST,
+        "warnings": WARNINGS,
+        "members": wording.MEMBERS,
+        "every": every,
+        "counts": Counter(finding.about.trust for finding in every),
+        "n_significant": sum(finding.about.significant for finding in every),
         "n_genes": len(study.nodes.genes),
         "n_exons": len(study.nodes.exons),
-        "types": study.nodes.exons["type"].value_counts().to_dict(),
+        "types": dict(findings.event_types.most_common()),
         "samples": [len(dataset.samples) for dataset in study.datasets],
         "n_transcripts": sum(entry.of_transcripts for entry in entries),
         "n_supplied": sum(bool(entry.inclusion) for entry in entries),
         "n_logged": sum(entry.scale == "log" for entry in entries),
+        "n_expressed": sum(len(dataset.genes) > 0 for dataset in study.datasets),
         "n_groups": len(set(study.groups)),
         "covariates": sorted({name for entry in entries for name in entry.covariates}),
-        "references": list(findings.enriched),
+        "references": list({r: 0 for own in findings.enrichment.values() for r in own.enriched}),
+        "has_regulators": len(found.regulators) > 0,
+        "has_links": len(found.links) > 0,
+        "traits": dict(found.traits[["trait", "test"]].drop_duplicates().to_numpy()),
         "versions": versions(),
         "source_digest": source_hash("."),
     }
 
 
-def _dataset_rows(findings: Findings) -> list[dict[str, Any]]:
-    """diagnostics.tsv, with the number of active families in each class."""
-    mined = findings.mined
-    active: dict[str, Counter[str]] = {name: Counter() for name in mined.study.names}
-    tallies = list(active.values())
-    for core, kind in zip(mined.cores, classify(mined.results.families).tolist(), strict=True):
-        for dataset in core.datasets:
-            tallies[dataset][kind] += 1
-    rows = findings.diagnostics.to_dict("records")
-    return [row | {"active": active[row["dataset"]]} for row in rows]
+def _methods(findings: Findings, context: Context) -> list[str]:
+    text = _environment().get_template("methods.txt").render(_facts(findings, context))
+    return [" ".join(part.split()) for part in text.split("¶") if part.strip()]
 
 
-def _fold_rows(folds: pd.DataFrame) -> list[dict[str, Any]]:
-    """The matched draw at the search's own thresholds, with the significant families first."""
-    thresholds = folds[["min_datasets", "min_heaviness"]]
-    chosen = folds[(folds["draw"] == "matched") & (thresholds == thresholds.min()).all(axis=1)]
-    order = ["significant", "follows_host", "all"]
-    return sorted(chosen.to_dict("records"), key=lambda row: order.index(row["subset"]))
+def _cards(findings: Findings, kind: Kind) -> list[Finding]:
+    """Among the equally trusted, those with a term, a regulator or a trait come first."""
+    return sorted(
+        (finding for finding in findings.of_kind(kind) if finding.about.trust != "chance"),
+        key=lambda finding: (
+            finding.about.trust != "sound",
+            finding.about.basis == LEADING_GENES and not significant(finding.traits),
+        ),
+    )
 
 
-def _query_rows(findings: Findings) -> list[dict[str, Any]]:
-    nodes, families = findings.mined.study.nodes, findings.mined.results.families
+def _advice(findings: Findings) -> dict[str, Any]:
+    """For a study in which nothing is significant."""
+    config, kind = findings.config, findings.kinds[-1]
+    funnel, coupled = findings.results[kind].funnel, len(findings.layers(kind)) > 1
+    if findings.by_name:
+        reason, advice = "", without_significance(config, len(findings.by_name))
+    else:
+        reason, advice = without_families(funnel, config, len(set(findings.study.groups)), coupled)
+    return {"reason": reason, "advice": advice, "funnel": funnel_steps(funnel, config, coupled)}
+
+
+def _query_rows(findings: Findings, context: Context) -> list[dict[str, Any]]:
     labels = {
-        "genes": dict(zip(nodes.genes["id"], gene_labels(nodes), strict=True)),
-        "exons": dict(zip(nodes.exons["id"], exon_labels(nodes), strict=True)),
+        layer: dict(zip(getattr(findings.study.nodes, layer)["id"], own, strict=True))
+        for layer, own in findings.labels.items()
     }
-    kinds = dict(zip(families["family"], classify(families), strict=True))
     rows = []
-    for tables in findings.queries:
+    for tables in context.queries:
         summary = tables["summary"].iloc[0]
         members, other, shares = tables["members"], tables["other_layer"], tables["contributions"]
         listed = members[members["in_module"]] if summary["has_module"] else members.head(10)
@@ -143,10 +161,7 @@ def _query_rows(findings: Findings) -> list[dict[str, Any]]:
                 "members": [labels[summary["layer"]][node] for node in listed["id"]],
                 "coupled": [labels[layer][node] for layer, node in coupled],
                 "datasets": shares[shares["active"]].to_dict("records"),
-                "overlaps": [
-                    row | {"kind": kinds[row["family"]]}
-                    for row in tables["overlaps"].head(10).to_dict("records")
-                ],
+                "overlaps": tables["overlaps"].head(5).to_dict("records"),
             }
         )
     return rows

@@ -1,139 +1,199 @@
-"""What the page's script needs. Names are listed once, and families refer to them by number."""
+"""What the page's script needs: a little in plain JSON, and the findings compressed."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import base64
+import gzip
+import json
+from collections.abc import Sequence
 from dataclasses import asdict
+from math import isfinite
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from cospex.analysis.cores import Core, exon_labels, gene_labels, heaviness_grid
 from cospex.files import split_list
-from cospex.mining.results import classify
-from cospex.profiles.study import Nodes
-from cospex.report.classes import CLASSES, display_order
-from cospex.report.drawings import drawing, percent
-from cospex.report.findings import Findings
+from cospex.mining.results import SIGNIFICANT
+from cospex.paths import ResultPaths
+from cospex.report import finding_charts, study_charts
+from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, rounded
+from cospex.report.descriptions import OF_FACTORS, TRUST, WARNINGS, Row, significant
+from cospex.report.findings import Finding, Findings
+from cospex.report.wording import EVENT_TYPES, abridged, plural, reference_title
 
-LISTED_TERMS = 8
-_REFERENCE_TITLES = {
-    "go": "Gene Ontology",
-    "corum": "CORUM complexes",
-    "tf_targets": "Transcription-factor targets",
-    "tf_motifs": "Promoter motifs",
-    "splicing_motifs": "Splicing-factor motifs",
-    "interactions": "Factor interactions",
-}
-# Their terms name a regulator. The others say what the genes do, and so describe a family better.
-_OF_FACTORS = ("tf_targets", "tf_motifs", "splicing_motifs")
+_SCATTERED_REGULATORS = 3
+_NAMED_MEMBERS = 8
+_LISTED_LINKS = 10
+_LISTED_TRAITS = 30
+_LISTED_PATHS = 20
+_EVIDENCE = ("correlation", "n_datasets", "q_value")
 
 
-def reference_title(reference: str) -> str:
-    return _REFERENCE_TITLES.get(reference, reference)
-
-
-def payload(findings: Findings) -> dict[str, Any]:
-    mined, config = findings.mined, findings.config
-    study, table = mined.study, mined.results.families
-    grids = {layer: heaviness_grid(mined.results, study.names, layer) for layer in mined.stacks}
-    lighter = np.min(list(grids.values()), axis=0)
-    terms, enriched = _terms(findings.enriched, study.nodes)
-    paths = _paths(findings.enriched.get("interactions"))
-    classes, rows, families = classify(table), table.to_dict("records"), []
-    for place, row in enumerate(display_order(table)):
-        core, drawn = mined.cores[row], place < config["report"]["drawn_families"]
-        families.append(
-            {
-                "name": core.family,
-                "rank": int(row),
-                "kind": classes[row],
-                "q": None if pd.isna(rows[row]["q_value"]) else rows[row]["q_value"],
-                "score": rows[row]["score"],
-                "heaviness": rows[row]["heaviness"],
-                "marks": [mark for mark in ("broad", "capped") if rows[row][mark] is True],
-                "members": {layer: _best_first(core, layer) for layer in grids},
-                "active": core.datasets.tolist(),
-                "activity": {layer: percent(grid[row]) for layer, grid in grids.items()},
-                "enriched": enriched[core.family],
-                "paths": paths.get(core.family),
-                "drawing": drawing(mined, core, lighter[row], config["report"]) if drawn else None,
-            }
-        )
+def outline(findings: Findings) -> dict[str, Any]:
+    config = findings.config
     return {
         "simulated": config["example"],
         "folder": config["results"],
-        "layers": list(grids),
-        "minHeaviness": config["mining"]["min_heaviness"],
-        "maxQ": config["enrichment"]["max_q"],
-        "drawnFamilies": config["report"]["drawn_families"],
-        "hasTerms": bool(findings.enriched),
-        "hasPaths": "interactions" in findings.enriched,
-        "classes": {key: asdict(style) for key, style in CLASSES.items()},
+        "level": SIGNIFICANT,
+        "drawn": config["report"]["drawn_families"],
+        "colours": {"together": TOGETHER, "opposed": OPPOSED, "missing": MISSING},
+        "trust": {key: asdict(verdict) for key, verdict in TRUST.items()},
+        "warnings": {key: asdict(verdict) for key, verdict in WARNINGS.items()},
+        "eventTypes": EVENT_TYPES,
+        "kinds": {
+            kind.name: {
+                "noun": kind.noun,
+                "plural": plural(kind),
+                "home": ResultPaths(config["results"]).home(kind),
+                "hasTerms": kind in findings.enrichment
+                and bool(findings.enrichment[kind].enriched),
+            }
+            for kind in findings.kinds
+        },
         "datasets": [
             {"name": d.name, "samples": d.samples if config["report"]["samples"] else ()}
-            for d in study.datasets
+            for d in findings.study.datasets
         ],
-        "nodes": _nodes(study.nodes, mined.cores),
-        "terms": terms,
-        "families": families,
     }
 
 
-def _best_first(core: Core, layer: str) -> list[int]:
-    members = core.layers[layer]
-    return members.nodes[np.argsort(-members.membership, kind="stable")].tolist()
+def packed(findings: Findings) -> str:
+    """Gzipped JSON in base 64, which keeps the page small enough to mail."""
+    text = json.dumps(
+        _contents(findings), default=_chart_fields, separators=(",", ":"), allow_nan=False
+    )
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()
 
 
-def _nodes(nodes: Nodes, cores: list[Core]) -> dict[str, dict[int, tuple]]:
-    """By node number: a gene's id and label, and an exon's id, label and host."""
-    genes = list(zip(nodes.genes["id"], gene_labels(nodes), strict=True))
-    exons = list(zip(nodes.exons["id"], exon_labels(nodes), nodes.hosts.tolist(), strict=True))
-    used: dict[str, set[int]] = {"genes": set(), "exons": set()}
-    for core in cores:
-        for layer, members in core.layers.items():
-            used[layer].update(members.nodes.tolist())
-    used["genes"].update(exons[exon][2] for exon in used["exons"])
+def _contents(findings: Findings) -> dict[str, Any]:
+    """All nodes are listed, so that a search can tell an unknown name from one in no finding."""
+    genes, exons = findings.study.nodes.genes, findings.study.nodes.exons
+    labels = {layer: findings.labels[layer].tolist() for layer in ("genes", "exons")}
+    ids = {"genes": genes["id"].tolist(), "exons": exons["id"].tolist()}
+    names = dict(zip(ids["exons"] + ids["genes"], labels["exons"] + labels["genes"], strict=True))
+    drawn = {finding for kind in findings.kinds for finding in findings.drawn(kind)}
+    terms: dict[tuple[str, str, str], int] = {}
+    entries = [
+        _entry(findings, finding)
+        | _terms(finding, terms, names)
+        | {"charts": _charts(findings, finding, finding in drawn)}
+        for finding in findings.by_name.values()
+    ]
+    diagnostics = findings.diagnostics
     return {
-        "genes": {gene: genes[gene] for gene in used["genes"]},
-        "exons": {exon: exons[exon] for exon in used["exons"]},
+        "ids": ids,
+        "labels": labels,
+        "hosts": findings.hosts.tolist(),
+        "types": exons["type"].tolist(),
+        "terms": [(reference_title(reference), *rest) for reference, *rest in terms],
+        "findings": entries,
+        "diagnostics": [] if diagnostics is None else _rows(diagnostics.to_dict("records")),
+        "folds": [
+            row | {"kind": kind.name, "reference": reference_title(row["reference"])}
+            for kind in findings.kinds
+            for row in _rows(study_charts.matched_folds(findings, kind))
+        ],
+        "charts": {
+            "regulators": study_charts.regulators_chart(findings),
+            "traits": study_charts.traits_chart(findings),
+            **{
+                f"{kind.name}.{name}": chart(findings, kind)
+                for kind in findings.kinds
+                for name, chart in (
+                    ("activity", study_charts.activity_chart),
+                    ("scores", study_charts.scores_chart),
+                    ("enriched", study_charts.enriched_chart),
+                )
+            },
+        },
+    }
+
+
+def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
+    facts = ("q_value", "q_coupling", "q_recurrence", "score", "heaviness", "n_groups", "locus")
+    members = {}
+    for layer, own in finding.core.layers.items():
+        members[layer] = {
+            "nodes": own.nodes.tolist(),
+            "membership": rounded(own.membership),
+            "signs": own.signs.tolist(),
+        }
+    regulators = _rows(finding.regulators, ("rank", *_EVIDENCE, "motif_q_value", "targets_q_value"))
+    tests = ("trait", "level", "test", "layer", "effect", "standard_error", "n_samples")
+    return {
+        "name": finding.name,
+        "kind": finding.kind.name,
+        "rank": finding.rank,
+        **vars(finding.about),
+        **_rows([finding.row], facts)[0],
+        "members": members,
+        "active": finding.core.datasets.tolist(),
+        "regulators": [
+            row | {"gene": findings.gene_numbers[own["gene"]]}
+            for row, own in zip(regulators, finding.regulators, strict=True)
+        ],
+        "links": _rows(significant(finding.links)[:_LISTED_LINKS], ("other", *_EVIDENCE)),
+        "traits": _rows(finding.traits[:_LISTED_TRAITS], (*tests, "i_squared", "q_value")),
+        "overlaps": _rows(finding.overlaps, ("other", "n_shared")),
+        "totals": {"links": len(significant(finding.links)), "traits": len(finding.traits)},
     }
 
 
 def _terms(
-    tables: Mapping[str, pd.DataFrame], nodes: Nodes
-) -> tuple[list[tuple[str, str]], dict[str, list[dict[str, Any]]]]:
-    """All terms' ids and names, and for each family and reference its terms, the best in full."""
-    labels = dict(zip(nodes.exons["id"], exon_labels(nodes), strict=True))
-    labels |= dict(zip(nodes.genes["id"], gene_labels(nodes), strict=True))
-    numbers: dict[tuple[str, str], int] = {}
-    enriched = defaultdict(list)
-    for reference in sorted(tables, key=lambda name: name in _OF_FACTORS):
-        if reference == "interactions":
-            continue
-        ranked = tables[reference].sort_values(["q_value", "p_value"], kind="stable")
-        found: dict[str, dict[str, Any]] = {}
-        for row in ranked.itertuples(index=False):
-            entry = found.setdefault(
-                row.family, {"reference": reference_title(reference), "terms": [], "best": []}
-            )
-            entry["terms"].append(numbers.setdefault((row.term, row.name), len(numbers)))
-            if len(entry["best"]) < LISTED_TERMS:
-                members = ", ".join(labels[member] for member in split_list(row.members))
-                in_core = row.tested_set == "core"
-                entry["best"].append((row.q_value, row.overlap, row.set_size, in_core, members))
-        for family, entry in found.items():
-            enriched[family].append(entry)
-    return list(numbers), enriched
-
-
-def _paths(table: pd.DataFrame | None) -> dict[str, dict[str, Any]]:
-    if table is None:
-        return {}
-    columns = ["transcription_factor", "mediator", "splicing_factor", "q_value"]
-    ranked = table.sort_values(["q_value", "p_value"], kind="stable")
-    paths = ranked[columns].to_numpy()
+    finding: Finding, numbers: dict[tuple[str, str, str], int], labels: dict[str, str]
+) -> dict[str, Any]:
+    """A term is its number, q, overlap, the tested set's size, whether that is the core, and its
+    members. The core's own come first, and what genes do before what binds them."""
+    paths = [term for term in finding.terms if term["reference"] == "interactions"]
+    terms = [term for term in finding.terms if term["reference"] != "interactions"]
+    terms.sort(
+        key=lambda t: (
+            t["tested_set"] != "core",
+            t["reference"] in OF_FACTORS,
+            t["q_value"],
+            t["p_value"],
+        )
+    )
     return {
-        family: {"count": len(rows), "best": paths[rows[:LISTED_TERMS]].tolist()}
-        for family, rows in ranked.groupby("family").indices.items()
+        "terms": [
+            (
+                numbers.setdefault((t["reference"], t["term"], t["name"]), len(numbers)),
+                float(f"{t['q_value']:.2g}"),
+                t["overlap"],
+                t["set_size"],
+                t["tested_set"] == "core",
+                abridged([labels[member] for member in split_list(t["members"])], _NAMED_MEMBERS),
+            )
+            for t in terms
+        ],
+        "paths": _rows(
+            paths[:_LISTED_PATHS],
+            ("transcription_factor", "mediator", "splicing_factor", "q_value"),
+        ),
+        "n_paths": len(paths),
     }
+
+
+def _charts(findings: Findings, finding: Finding, drawn: bool) -> dict[str, Any]:
+    charts: dict[str, Any] = {
+        "heaviness": finding_charts.heaviness_chart(findings, finding),
+        "types": finding_charts.event_types_chart(findings, finding),
+    }
+    if drawn:
+        charts["network"] = finding_charts.network_chart(findings, finding)
+    if drawn and findings.config["report"]["samples"]:
+        charts["heatmap"] = finding_charts.heat_map_chart(findings, finding)
+        charts["regulators"] = [
+            finding_charts.regulator_chart(findings, finding, row["gene"])
+            for row in significant(finding.regulators)[:_SCATTERED_REGULATORS]
+        ]
+    return charts
+
+
+def _chart_fields(part: object) -> dict[str, Any]:
+    return vars(part) | {"form": type(part).__name__} if isinstance(part, Chart) else vars(part)
+
+
+def _rows(rows: Sequence[Row], columns: Sequence[str] = ()) -> list[Row]:
+    return [{column: _plain(row[column]) for column in columns or row} for row in rows]
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN."""
+    return None if isinstance(value, float) and not isfinite(value) else value

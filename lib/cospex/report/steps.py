@@ -1,107 +1,88 @@
-"""The workflow's jobs of this package, from a study folder to files under `out`."""
+"""The workflow's job of this package, from a study folder to the page and the exports."""
 
-import logging
 import re
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-import networkx as nx
-from tqdm import tqdm
-
-from cospex.analysis.cores import find_cores, gene_labels
-from cospex.analysis.sample_scores import sample_scores
 from cospex.config import Config
-from cospex.enrichment.figure import fold_figure, save_figure
-from cospex.files import atomic, read_checksums, write_result
-from cospex.finished import find_results
+from cospex.enrichment.figure import save_figure
+from cospex.files import atomic, write_result
 from cospex.job import tell
+from cospex.kinds import Kind
 from cospex.manifest import Manifest
-from cospex.mining.results import read_results
-from cospex.paths import FIGURES, ResultPaths
-from cospex.profiles.study import load_study
-from cospex.report.classes import display_order
-from cospex.report.figures import activity_figure, mark_simulated, score_figure
-from cospex.report.findings import open_mined, read_findings, read_folds
-from cospex.report.formats import bed_lines, core_graphs, gmt_lines
+from cospex.paths import ResultPaths
+from cospex.report.charts import Chart
+from cospex.report.findings import Findings
+from cospex.report.formats import bed_lines, gmt_lines, graphml_files
 from cospex.report.page import methods_text, render_page
+from cospex.report.painting import paint
+from cospex.report.provenance import write_checksums
+from cospex.report.reading import read_context, read_findings
+from cospex.report.study_charts import activity_chart, scores_chart
+from cospex.report.wording import plural
 
-logger = logging.getLogger(__name__)
-_GRAPH_FILE = re.compile(r"F[0-9]+\.graphml")
+
+def write_report(folder: Path, config: Config, inputs: Iterable[str]) -> list[str]:
+    """`inputs` are the user's files. Returns the GraphML files, whose number no rule can know."""
+    write_checksums(inputs, folder / ResultPaths(config["results"]).checksums)
+    findings, graphs = read_findings(folder, config), []
+    for kind in findings.kinds:
+        graphs += write_exports(findings, kind, folder)
+        write_figures(findings, kind, folder)
+    write_page(findings, folder)
+    return graphs
 
 
-def write_figures(
-    folder: Path,
-    out: Path,
-    shuffles: int,
-    drawn_families: int,
-    simulated: bool,
-    results: str | None = None,
-) -> None:
-    paths = find_results(folder, results)
-    study, tables = load_study(folder / paths.study), read_results(folder / paths.folder)
-    figures = {
-        "scores": score_figure(tables, shuffles),
-        "activity": activity_figure(tables, find_cores(study, tables), study.names, drawn_families),
-        "folds": fold_figure(read_folds(folder, paths)),
-    }
-    for name, figure in figures.items():
-        if simulated:
-            mark_simulated(figure)
+def write_exports(findings: Findings, kind: Kind, folder: Path) -> list[str]:
+    """Returns the GraphML files."""
+    exports, nodes = ResultPaths(findings.config["results"]).exports(kind), findings.study.nodes
+    for by, names in (("id", nodes.genes["id"].to_numpy()), ("symbol", findings.labels["genes"])):
+        _write_lines(gmt_lines(findings, kind, names), folder / exports.gene_sets[by])
+    cores = [finding.core for finding in findings.ranked(kind)]
+    _write_lines(bed_lines(cores, nodes), folder / exports.exons)
+    for layer in findings.layers(kind):
+        path = folder / exports.sample_scores.format(layer=layer)
+        write_result(findings.sample_scores(kind, layer), path)
+    return _replace_graphs(findings, kind, folder)
+
+
+def write_figures(findings: Findings, kind: Kind, folder: Path) -> None:
+    """The fold curves are slow to draw, and the enrichment has drawn them."""
+    paths = ResultPaths(findings.config["results"])
+    place = paths.exports(kind).figure
+    charts = {"scores": scores_chart(findings, kind), "activity": activity_chart(findings, kind)}
+    for name, chart in charts.items():
+        nothing = Chart(f"No {plural(kind)} were found", "", [])
+        figure = paint(chart or nothing, findings.config["example"])
         for ending in ("svg", "png"):
-            save_figure(figure, out / paths.figure.format(figure=name, ending=ending))
+            save_figure(figure, folder / place.format(figure=name, ending=ending))
+    for drawn in map(Path, paths.fold_figures(kind)):
+        with atomic(folder / place.format(figure="folds", ending=drawn.suffix[1:])) as scratch:
+            shutil.copyfile(folder / drawn, scratch)
 
 
-def write_exports(
-    folder: Path,
-    out: Path,
-    drawn_families: int,
-    least_weight: float,
-    simulated: bool,
-    results: str | None = None,
-) -> list[str]:
-    """Returns the GraphML files, whose number no rule can know."""
-    paths = find_results(folder, results)
-    mined = open_mined(folder, paths)
-    nodes, cores, families = mined.study.nodes, mined.cores, mined.results.families
-    for kind, names in (("id", nodes.genes["id"].to_numpy()), ("symbol", gene_labels(nodes))):
-        lines = gmt_lines(cores, families, names, simulated)
-        _write_lines(lines, out / paths.gene_sets[kind])
-    placed = list(bed_lines(cores, nodes)) if "exons" in mined.stacks else []
-    logger.info("%d of %d exons have coordinates", len(placed), families["n_exons"].sum())
-    _write_lines(placed, out / paths.exons)
-    for layer in mined.stacks:
-        path = out / paths.sample_scores.format(layer=layer)
-        write_result(sample_scores(mined.study, cores, layer), path)
-    rows = display_order(families)[:drawn_families]
-    drawn = [cores[row] for row in rows]
-    graphs = core_graphs(drawn, families.iloc[rows], nodes, mined.stacks, least_weight, simulated)
-    files = [f"{paths.graphs}/{core.family}.graphml" for core in drawn]
-    _replace_graphs(zip(tqdm(files, "GraphML", mininterval=5), graphs, strict=True), out, paths)
+def write_page(findings: Findings, folder: Path) -> None:
+    paths = ResultPaths(findings.config["results"])
+    context = read_context(folder, findings.config, findings.study)
+    _write_lines([methods_text(findings, context)], folder / paths.methods)
+    _write_lines([render_page(findings, context)], folder / paths.report)
+
+
+def _replace_graphs(findings: Findings, kind: Kind, folder: Path) -> list[str]:
+    """Users save their own work in this folder, so only files with a finding's name give way."""
+    paths = ResultPaths(findings.config["results"])
+    manifest, graphs = Manifest(paths.folder, folder), paths.exports(kind).graphs
+    (folder / graphs).mkdir(parents=True, exist_ok=True)
+    names = sorted(file.name for file in (folder / graphs).iterdir())
+    earlier = (name for name in names if re.fullmatch(rf"{kind.prefix}[0-9]+\.graphml", name))
+    tell(manifest.clear(f"{graphs}/{name}" for name in earlier))
+    files = []
+    for name, lines in graphml_files(findings, kind):
+        files.append(f"{graphs}/{name}.graphml")
+        _write_lines(lines, folder / files[-1])
+        manifest.record(files[-1:])
     return files
-
-
-def _replace_graphs(graphs: Iterable[tuple[str, nx.Graph]], out: Path, paths: ResultPaths) -> None:
-    """Users save their own work in this folder, so only files with a family's name give way."""
-    manifest, folder = Manifest(paths.folder, out), out / paths.graphs
-    folder.mkdir(parents=True, exist_ok=True)
-    earlier = (file.name for file in sorted(folder.iterdir()) if _GRAPH_FILE.fullmatch(file.name))
-    tell(manifest.clear(f"{paths.graphs}/{name}" for name in earlier))
-    for path, graph in graphs:
-        with atomic(out / path) as scratch:
-            nx.write_graphml_xml(graph, scratch, named_key_ids=True)
-        manifest.record([path])
-
-
-def write_page(folder: Path, out: Path, config: Config) -> None:
-    """The figures and the checksums are read from `out`."""
-    findings, paths = read_findings(folder, config), ResultPaths(config["results"])
-    figures = {
-        name: (out / paths.figure.format(figure=name, ending="svg")).read_bytes()
-        for name in FIGURES
-    }
-    _write_lines([methods_text(findings)], out / paths.methods)
-    page = render_page(findings, figures, read_checksums(out / paths.checksums))
-    _write_lines([page], out / paths.report)
 
 
 def _write_lines(lines: Iterable[str], path: Path) -> None:

@@ -8,21 +8,21 @@ properties:
     type: string
     default: cospex report
   samples:
-    description: Whether the page holds sample names, heat maps of single samples, and the list of input files.
+    description: Whether the page holds sample names, single samples' values and traits, and the list of input files.
     type: boolean
     default: true
   drawn_families:
-    description: The first families of the page's table, which get a network, a GraphML file, heat maps and a place in the activity figure.
+    description: The first findings of each kind in the page's table, which get a network, a GraphML file, a heat map and plots against their regulators.
     type: integer
     minimum: 1
     default: 200
   drawn_members:
-    description: The most genes, and the most exons, in a family's network and heat maps.
+    description: The most genes, and the most events, in a finding's network and heat maps.
     type: integer
     minimum: 2
     default: 40
   drawn_datasets:
-    description: The most datasets in a family's heat maps, the heaviest first.
+    description: The most datasets in a finding's heat map and regulator plots, the heaviest first.
     type: integer
     minimum: 1
     default: 6

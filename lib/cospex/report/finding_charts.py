@@ -1,0 +1,319 @@
+"""The charts of one finding. Each is None if there is nothing to draw."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.analysis.cores import Members
+from cospex.errors import InputError
+from cospex.networks.build import layer_values
+from cospex.profiles.eigengene import signed_mean, standard_rows
+from cospex.report.charts import (
+    CATEGORIES,
+    DIVERGING,
+    GREY,
+    LAYER_COLOURS,
+    MISSING,
+    NO_VALUE,
+    OPPOSED,
+    PURPLES,
+    TOGETHER,
+    Bars,
+    Block,
+    Column,
+    Diagram,
+    HeatMap,
+    Key,
+    Label,
+    Panel,
+    Plot,
+    Scale,
+    Series,
+    Strip,
+    rounded,
+)
+from cospex.report.descriptions import regulator_label, significant
+from cospex.report.findings import Finding, Findings
+from cospex.report.wording import EVENT_TYPES, MEMBERS, VALUES, counted, heaviness_note, share
+
+_STANDARD = Scale("Standard deviations", DIVERGING, -2.5, 2.5)
+_TRACKS = 5
+_REGULATOR_ROWS = 3
+_SCATTERED_SAMPLES = 150
+_EDGES = 120
+_BARS = 24
+
+
+def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
+    """Its members, candidate regulators and traits in the samples of its heaviest datasets."""
+    study = findings.study
+    shown, first = _shown_members(findings, finding), next(iter(finding.core.layers))
+    shown = {layer: m.take(np.argsort(-m.signs, kind="stable")) for layer, m in shown.items()}
+    regulators = significant(finding.regulators)[:_REGULATOR_ROWS]
+    genes = np.array([findings.gene_numbers[row["gene"]] for row in regulators], int)
+    blocks, samples, rows = [], [], []
+    for k in _drawn_datasets(findings, finding):
+        dataset = study.datasets[k]
+        order = np.argsort(_scores(findings, finding, first, k), kind="stable")
+        order = _thinned(order, findings.config["report"]["drawn_samples"])
+        note = share(len(order), len(dataset.samples), "sample")
+        blocks.append(Block(dataset.name, note, order.tolist()))
+        samples.append(findings.sample_starts[k] + order)
+        values = [standard_rows(*layer_values(dataset, "genes"), genes)]
+        values += [standard_rows(*layer_values(dataset, x), m.nodes) for x, m in shown.items()]
+        rows.append([matrix[:, order] for matrix in values])
+    cells = [_STANDARD.cells(np.hstack(matrices)) for matrices in zip(*rows, strict=True)]
+    strips, scales = _trait_tracks(findings, finding, np.concatenate(samples))
+    if regulators:
+        labels = [regulator_label(row) for row in regulators]
+        strips.append(Strip("Candidate regulators", labels, cells[0]))
+    for (layer, members), own in zip(shown.items(), cells[1:], strict=True):
+        labels = _labels(findings, layer, members)
+        strips.append(Strip(VALUES[layer].capitalize(), labels, own))
+    missing = any(NO_VALUE in row for strip in strips for row in strip.cells)
+    return HeatMap(
+        f"{finding.name}: {' and '.join(VALUES[layer] for layer in shown)} by sample",
+        f"{_member_share(finding, shown)} in {_dataset_share(findings, finding)}. "
+        "Each row is standardised within a dataset. Samples are ordered by the "
+        f"{MEMBERS[first]}s' score, and thinned evenly where a heading says so."
+        + " The candidates' rows are their expression." * bool(regulators)
+        + _type_note(findings, shown),
+        [Key("no value", MISSING)] * missing,
+        blocks,
+        strips,
+        [_STANDARD, *scales],
+    )
+
+
+def regulator_chart(findings: Findings, finding: Finding, gene: str | None = None) -> Plot | None:
+    """Its score against a gene's expression: by default, the best candidate's. Events give the
+    score, if it has any."""
+    if not (gene or finding.regulators):
+        return None
+    gene = gene or finding.regulators[0]["gene"]
+    if gene not in findings.gene_numbers:
+        raise InputError(f"The study has no gene `{gene}`. Give an id or a symbol of genes.tsv.")
+    study, number = findings.study, findings.gene_numbers[gene]
+    label = study.nodes.genes["symbol"].iat[number] or gene
+    *_, (layer, members) = finding.core.layers.items()
+    others = (findings.hosts[members.nodes] if layer == "exons" else members.nodes) != number
+    members, panels, datasets = members.take(others), [], _drawn_datasets(findings, finding)
+    for k in datasets:
+        dataset, y = study.datasets[k], _scores(findings, finding, layer, k)
+        if not others.all():
+            y = signed_mean(
+                standard_rows(*layer_values(dataset, layer), members.nodes), members.signs
+            )
+        x = standard_rows(dataset.genes, dataset.expression, np.array([number]))[0]
+        measured = np.flatnonzero(np.isfinite(x + y))
+        if len(kept := _thinned(measured[np.argsort(y[measured])], _SCATTERED_SAMPLES)):
+            points = Series(rounded(x[kept]), rounded(y[kept]), LAYER_COLOURS[layer])
+            panels.append(
+                Panel(f"{dataset.name} ({share(len(kept), len(measured), 'sample')})", [points])
+            )
+    if not panels:
+        return None
+    pooled = [
+        f" Pooled over {counted(row['n_datasets'], 'dataset')}"
+        + ", with any broader splicing programmes held fixed" * (layer == "exons")
+        + f", r = {row['correlation']:.2f}".replace("-", "−")
+        + f" (q = {row['q_value']:.2g})."
+        for row in finding.regulators
+        if findings.gene_numbers[row["gene"]] == number
+    ]
+    absent = len(datasets) - len(panels)
+    return Plot(
+        f"{finding.name} against {label}",
+        f"A dot is a sample, in {_dataset_share(findings, finding)}"
+        + f"; {label} has no value in {absent} of them" * bool(absent)
+        + f". The score is the mean of the {MEMBERS[layer]}s' standardised, signed {VALUES[layer]}"
+        + f", without {label}'s own" * (not others.all())
+        + f".{''.join(pooled)} This is association, not proof of regulation.",
+        [],
+        panels,
+        f"{label} expression (SD)",
+        f"{finding.name} {VALUES[layer]} score",
+    )
+
+
+def event_types_chart(findings: Findings, finding: Finding) -> Bars | None:
+    if "exons" not in finding.core.layers:
+        return None
+    types = findings.types
+    own, every = Counter(types[finding.core.layers["exons"].nodes]), findings.event_types
+    kinds = [kind for kind in EVENT_TYPES if kind in every]
+    return Bars(
+        f"{finding.name}: event types",
+        f"Its {counted(own.total(), 'event')} beside all {len(types):,} of the study.",
+        [Key(finding.name, LAYER_COLOURS["exons"]), Key("All events", GREY)],
+        [f"{EVENT_TYPES[kind]} ({own[kind]:,})" for kind in kinds],
+        [rounded([100 * n[kind] / n.total() for kind in kinds], 1) for n in (own, every)],
+        [True] * len(kinds),
+        "Share of the events (%)",
+        100,
+    )
+
+
+def heaviness_chart(findings: Findings, finding: Finding) -> Bars:
+    """How strongly its members go together in each dataset."""
+    names = findings.study.names
+    active = np.isin(np.arange(len(names)), finding.core.datasets)
+    order = np.lexsort((-finding.lighter_layer, ~active))[:_BARS]
+    return Bars(
+        f"{finding.name}: heaviness by dataset",
+        f"In {share(len(order), len(names), 'dataset')}, the active ones first and in bold. "
+        + heaviness_note(finding.kind)
+        + " The dashed line is the threshold." * (not finding.kind.layer),
+        [Key(f"{MEMBERS[layer]}s", LAYER_COLOURS[layer]) for layer in finding.heaviness],
+        [names[k] for k in order],
+        [rounded(values[order]) for values in finding.heaviness.values()],
+        active[order].tolist(),
+        "Heaviness",
+        1,
+        None if finding.kind.layer else findings.config["mining"]["min_heaviness"],
+    )
+
+
+def network_chart(findings: Findings, finding: Finding) -> Diagram:
+    """Each layer's members in a column, with their heaviest edges."""
+    shown = _shown_members(findings, finding)
+    columns, counts = [], []
+    edges: list[tuple[int, int, int, int, float | None]] = []
+    for place, (layer, members) in enumerate(shown.items()):
+        labels, signs = _labels(findings, layer, members), members.signs
+        nodes = [
+            Label(label, LAYER_COLOURS[layer], filled=sign > 0)
+            for label, sign in zip(labels, signs.tolist(), strict=True)
+        ]
+        columns.append(Column(f"{MEMBERS[layer].capitalize()}s", nodes))
+        pairs, weights = findings.edges(finding, layer, members.nodes)
+        signed = rounded((weights * signs[pairs].prod(axis=1))[:_EDGES])
+        edges += [
+            (place, a, place, b, w) for (a, b), w in zip(pairs.tolist(), signed, strict=False)
+        ]
+        counts.append((len(signed), len(pairs)))
+    keys = [Key("rise together", TOGETHER, "line"), Key("opposed", OPPOSED, "line")]
+    if len(shown) > 1:
+        places = {node: place for place, node in enumerate(shown["genes"].nodes)}
+        hosts = findings.hosts[shown["exons"].nodes]
+        edges += [(0, places[host], 1, b, None) for b, host in enumerate(hosts) if host in places]
+        keys.append(Key("host gene", "#555555", "dashes"))
+    n_drawn, n_heavy = np.sum(counts, axis=0).tolist()
+    least = findings.config["mining"]["min_heaviness"]
+    drawn = (
+        counted(n_drawn, "edge")
+        if finding.kind.layer
+        else f"{share(n_drawn, n_heavy, 'edge')} of at least {least:g}"
+    )
+    return Diagram(
+        f"{finding.name}: network",
+        f"{_member_share(finding, shown)}, and the heaviest {drawn} by mean weight over the "
+        "active datasets. Open members fall as filled ones rise." + _type_note(findings, shown),
+        keys,
+        columns,
+        edges,
+    )
+
+
+def _shown_members(findings: Findings, finding: Finding) -> dict[str, Members]:
+    """The best, with those of one sign together. A family's events follow their hosts."""
+    limit, layers = findings.config["report"]["drawn_members"], finding.core.layers
+    first, members = next(iter(layers.items()))
+    best = members.take(np.arange(len(members.nodes))[:limit])
+    shown = {first: best.take(np.argsort(-best.signs, kind="stable"))}
+    if len(layers) > 1:
+        exons, hosts = layers["exons"], findings.hosts
+        places = {node: place for place, node in enumerate(shown["genes"].nodes)}
+        beside = np.array([places.get(host, limit) for host in hosts[exons.nodes]])
+        kept = np.argsort(beside == limit, kind="stable")[:limit]
+        shown["exons"] = exons.take(kept[np.argsort(beside[kept], kind="stable")])
+    return shown
+
+
+def _labels(findings: Findings, layer: str, members: Members) -> list[str]:
+    """A finding has one event of a host, so its type says enough, and ids are long."""
+    if layer == "genes":
+        return findings.labels["genes"][members.nodes].tolist()
+    hosts = findings.labels["genes"][findings.hosts[members.nodes]]
+    return [
+        f"{host} {kind}" for host, kind in zip(hosts, findings.types[members.nodes], strict=True)
+    ]
+
+
+def _type_note(findings: Findings, shown: dict[str, Members]) -> str:
+    if "exons" not in shown:
+        return ""
+    present = set(findings.types[shown["exons"].nodes])
+    types = [f"{key}, {name}" for key, name in EVENT_TYPES.items() if key in present - {"other"}]
+    return " Events are named by host gene and type" + f" ({'; '.join(types)})" * bool(types) + "."
+
+
+def _member_share(finding: Finding, shown: dict[str, Members]) -> str:
+    sizes = [(len(m.nodes), len(finding.core.layers[x].nodes), x) for x, m in shown.items()]
+    shares = " and ".join(share(drawn, size, MEMBERS[layer]) for drawn, size, layer in sizes)
+    return f"The best {shares}" if any(a < b for a, b, _ in sizes) else f"All {shares}"
+
+
+def _drawn_datasets(findings: Findings, finding: Finding) -> list[int]:
+    active = finding.core.datasets
+    heaviest = active[np.argsort(-finding.lighter_layer[active], kind="stable")]
+    return heaviest[: findings.config["report"]["drawn_datasets"]].tolist()
+
+
+def _dataset_share(findings: Findings, finding: Finding) -> str:
+    drawn, active = len(_drawn_datasets(findings, finding)), len(finding.core.datasets)
+    return f"the {'heaviest ' * (drawn < active)}{share(drawn, active, 'active dataset')}"
+
+
+def _scores(findings: Findings, finding: Finding, layer: str, dataset: int) -> NDArray[np.float64]:
+    scores = findings.sample_scores(finding.kind, layer)[finding.name].to_numpy(float)
+    return scores[slice(*findings.sample_starts[dataset : dataset + 2])]
+
+
+def _thinned(order: NDArray, limit: int) -> NDArray:
+    return order[np.linspace(0, len(order) - 1, min(limit, len(order))).round().astype(int)]
+
+
+def _trait_tracks(
+    findings: Findings, finding: Finding, samples: NDArray
+) -> tuple[list[Strip], list[Scale]]:
+    """The traits that go best with it, among those that the drawn `samples` have."""
+    traits = findings.sample_traits
+    strips: list[Strip] = []
+    scales: list[Scale] = []
+    tested = [
+        test["trait"] + ending
+        for test in finding.traits
+        for ending in (("_time", "_event") if test["test"] == "survival" else ("",))
+    ]
+    for name in dict.fromkeys([*tested, *traits]):
+        values = traits[name].to_numpy()[samples]
+        known = pd.notna(values) & (values != "")
+        if not known.any():
+            continue
+        if values.dtype.kind in "fi" and len(set(values[known])) > 2:
+            scale = Scale(name, PURPLES, values[known].min().item(), values[known].max().item())
+            codes = values.astype(float)
+        else:
+            scale, codes = _levels(name, traits[name], values)
+        scales.append(scale)
+        strips.append(
+            Strip("" if strips else "Traits", [name], scale.cells(codes[None]), len(scales))
+        )
+        if len(strips) == _TRACKS:
+            break
+    return strips, scales
+
+
+def _levels(name: str, column: pd.Series, values: NDArray) -> tuple[Scale, NDArray]:
+    """A level has one colour in all findings. The rarest share the last."""
+    common = [level for level, _ in Counter(column.dropna()).most_common() if level != ""]
+    room = len(CATEGORIES) - (len(common) > len(CATEGORIES))
+    levels = sorted(common[:room])
+    places = dict.fromkeys(common, room) | {level: k for k, level in enumerate(levels)}
+    names = [f"{level:g}" if isinstance(level, float) else str(level) for level in levels]
+    names += ["others"] * (len(common) > room)
+    codes = np.array([places.get(value, np.nan) for value in values], float)
+    return Scale(name, CATEGORIES[: len(names)], levels=names), codes

@@ -1,0 +1,79 @@
+"""A finished run, read from its folder."""
+
+from contextlib import chdir
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from cospex.analysis.associations import read_associations
+from cospex.config import Config
+from cospex.enrichment.tables import read_enrichment
+from cospex.files import read_checksums, read_result
+from cospex.kinds import kinds_of
+from cospex.mining.results import read_results
+from cospex.networks.build import layer_names
+from cospex.paths import ResultPaths
+from cospex.profiles.groups import describe_groups
+from cospex.profiles.inputs import require_inputs
+from cospex.profiles.study import Study, load_study
+from cospex.query.listed import TABLES, listed_queries
+from cospex.query.networks import study_factors
+from cospex.readers.datasets_sheet import Entry
+from cospex.report.findings import Findings
+
+_TEXT = [
+    *("dataset", "note", "group", "closest", "sample", "other_dataset", "other_sample"),
+    *("query", "verdict", "family", "id", "symbol"),
+]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the page tells beside the findings. `groups` has sentences on the datasets that count
+    as one, `queries` the tables of each query by name, and `checksums` the digests by path."""
+
+    entries: list[Entry]
+    groups: list[str]
+    queries: list[dict[str, pd.DataFrame]]
+    checksums: dict[str, str]
+
+
+def read_findings(folder: Path, config: Config) -> Findings:
+    """What the run did not write is left out."""
+    paths = ResultPaths(config["results"])
+    study = load_study(folder / paths.study, None)
+    kinds = [
+        kind
+        for kind in kinds_of(layer_names(study.nodes))
+        if (folder / paths.table("families", kind)).is_file()
+    ]
+    diagnostics = folder / paths.table("diagnostics")
+    return Findings(
+        study,
+        config,
+        {kind: read_results(folder / paths.home(kind)) for kind in kinds},
+        {kind: read_enrichment(folder / paths.home(kind)) for kind in kinds},
+        read_associations(paths, folder),
+        study_factors(folder, paths, study),
+        read_result(diagnostics, _TEXT) if diagnostics.is_file() else None,
+    )
+
+
+def read_context(folder: Path, config: Config, study: Study) -> Context:
+    paths = ResultPaths(config["results"])
+    with chdir(folder):
+        entries = require_inputs(config).entries
+    shared = read_result(folder / paths.table("profiles/shared_samples"), _TEXT)
+    return Context(
+        entries,
+        describe_groups(study.datasets, shared if config["report"]["samples"] else shared.head(0)),
+        [
+            {
+                part: read_result(folder / paths.query(name) / f"{part}.tsv", _TEXT)
+                for part in TABLES
+            }
+            for name in listed_queries(config["queries"])
+        ],
+        read_checksums(folder / paths.checksums),
+    )

@@ -1,0 +1,57 @@
+"""The words that the page, its charts and the methods share."""
+
+from collections.abc import Sequence
+
+from cospex.kinds import FAMILIES, Kind
+
+EVENT_TYPES = {
+    "SE": "cassette exon",
+    "MXE": "mutually exclusive exons",
+    "RI": "retained intron",
+    "A3": "alternative acceptor",
+    "A5": "alternative donor",
+    "AF": "alternative first exon",
+    "AL": "alternative last exon",
+    "other": "other",
+}
+# What a layer's nodes, and their values, are called.
+MEMBERS = {"genes": "gene", "exons": "event"}
+VALUES = {"genes": "expression", "exons": "inclusion"}
+_REFERENCES = {
+    "go": "Gene Ontology",
+    "corum": "CORUM complexes",
+    "tf_targets": "Transcription-factor targets",
+    "tf_motifs": "Promoter motifs",
+    "splicing_motifs": "Splicing-factor motifs",
+    "interactions": "Factor interactions",
+}
+
+
+def reference_title(reference: str) -> str:
+    return _REFERENCES.get(reference, reference)
+
+
+def plural(kind: Kind) -> str:
+    return "families" if kind == FAMILIES else f"{kind.noun}s"
+
+
+def heaviness_note(kind: Kind) -> str:
+    return "Heaviness is the mean correlation weight among the members, from 0 to 1. " + (
+        "A programme can be active where it is light, since it is sought with each dataset's "
+        "dominant factors damped."
+        if kind.layer
+        else "Unrelated members reach up to 0.3."
+    )
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def share(shown: int, count: int, one: str, many: str = "") -> str:
+    """Such as `40 of 100 genes`, or `100 genes` if all are shown."""
+    return f"{shown:,} of " * (shown < count) + counted(count, one, many)
+
+
+def abridged(names: Sequence[str], limit: int) -> str:
+    return ", ".join(names[:limit]) + f" and {len(names) - limit:,} more" * (len(names) > limit)

@@ -1,0 +1,164 @@
+"""The charts' numbers against the study's, and their matplotlib figures."""
+
+import base64
+import gzip
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from planted_findings import planted_findings
+
+from cospex.errors import InputError
+from cospex.kinds import FAMILIES, SPLICING
+from cospex.report import figures, finding_charts, study_charts
+from cospex.report.descriptions import description
+from cospex.report.payload import outline, packed
+
+
+def decoded(cells):
+    return np.array([[np.nan if c == "." else ord(c) - ord("a") for c in row] for row in cells])
+
+
+def standard(values):
+    values = pd.DataFrame(values.T)
+    return ((values - values.mean()) / values.std(ddof=0)).to_numpy().T
+
+
+def test_a_heat_map_shows_the_samples_own_values_and_traits(planted):
+    finding = planted.named("S1")
+    chart = finding_charts.heat_map_chart(planted, finding)
+    age, arm, regulators, inclusion = chart.strips
+    block = chart.blocks[1]
+    dataset = planted.study.datasets[planted.study.names.index(block.dataset)]
+    columns = slice(10, 20)
+    for strip, layer, values in (
+        (regulators, "genes", dataset.expression),
+        (inclusion, "exons", dataset.inclusion),
+    ):
+        nodes = pd.Index(planted.labels["genes"]).get_indexer([x.split()[0] for x in strip.labels])
+        if layer == "exons":
+            events = finding.core.layers["exons"].nodes
+            nodes = events[pd.Index(planted.hosts[events]).get_indexer(nodes)]
+        expected = standard(values)[nodes][:, block.samples].clip(-2.5, 2.5)
+        np.testing.assert_allclose(decoded(strip.cells)[:, columns] / 4 - 2.5, expected, atol=0.126)
+    traits = planted.associations.sample_traits.query("dataset == @dataset.name").iloc[
+        block.samples
+    ]
+    levels = np.array(chart.scales[arm.scale].levels)
+    assert levels[decoded(arm.cells)[0, columns].astype(int)].tolist() == traits["arm"].tolist()
+    scale = chart.scales[age.scale]
+    shown = scale.low + decoded(age.cells)[0, columns] / 10 * (scale.high - scale.low)
+    np.testing.assert_allclose(shown, traits["age"], atol=2.5)
+    scores = planted.sample_scores(SPLICING, "exons").query("dataset == @dataset.name")["S1"]
+    assert scores.iloc[block.samples].is_monotonic_increasing
+
+
+def test_a_regulators_own_events_stay_out_of_its_plot(planted):
+    finding = planted.named("S1")
+    events = finding.core.layers["exons"]
+    host = planted.hosts[events.nodes[0]]
+    chart = finding_charts.regulator_chart(planted, finding, planted.labels["genes"][host])
+    (points,) = chart.panels[0].series
+    dataset = planted.study.datasets[finding.lighter_layer.argmax()]
+    score = np.nanmean(
+        standard(dataset.inclusion)[events.nodes[1:]] * events.signs[1:, None], axis=0
+    )
+    np.testing.assert_allclose(points.y, np.sort(score), atol=0.006)
+    np.testing.assert_allclose(
+        points.x, standard(dataset.expression)[host, score.argsort()], atol=0.006
+    )
+
+
+def test_the_overviews_join_the_right_rows(planted):
+    wiring = study_charts.regulators_chart(planted)
+    names = [[node.finding or node.text for node in column.nodes] for column in wiring.columns]
+    joined = {(names[one][a], names[other][b]) for one, a, other, b, _ in wiring.edges}
+    candidates = planted.associations.regulators.query("family in ['S1', 'S2'] and rank <= 2")
+    assert joined == {
+        *zip(candidates["symbol"], candidates["family"], strict=True),
+        ("S1", "G1"),
+        ("S2", "G2"),
+    }
+
+    traits = study_charts.traits_chart(planted)
+    assert traits.columns == ["age", "arm: treated"]
+    row = [label.finding for label in traits.rows].index("S1")
+    assert decoded(traits.cells)[row].tolist() == [5, 11]
+    assert [column for place, column in traits.dots if place == row] == [0]
+
+    activity = study_charts.activity_chart(planted, FAMILIES, limit=1)
+    active = planted.results[FAMILIES].activity.query("family == 'F2'")["active"]
+    assert activity.dots == [[0, k] for k in np.flatnonzero(active)]
+    assert "1 of 2 significant families" in activity.legend
+
+
+def test_names_come_from_regulators_terms_places_or_genes():
+    row = {"q_value": 0.01, "n_exons": 5, "broad": False, "locus": ""}
+    term = {
+        "reference": "go",
+        "tested_set": "core",
+        "name": "mRNA export",
+        "q_value": 0.01,
+        "p_value": 0,
+    }
+    regulator = {"symbol": "ESRP1", "q_value": 0.01}
+
+    def title(kind=SPLICING, terms=(term,), regulators=(regulator,), **marks):
+        return description(kind, row | marks, list("ABAC"), terms, regulators).title
+
+    assert title() == "ESRP1-associated splicing"
+    assert title(FAMILIES) == title(broad=True) == "mRNA export"
+    assert title(regulators=[regulator | {"q_value": 0.2}]) == "mRNA export"
+    assert title(neighbours=True, locus="8q24") == "Neighbours at 8q24"
+    others = [term | {"tested_set": "cluster"}, term | {"reference": "tf_targets"}]
+    assert title(FAMILIES, others, ()) == "A, B, C"
+
+
+def test_a_finding_that_rests_on_flagged_datasets_has_a_warning(planted):
+    names, active = planted.study.names, planted.named("F2").core.datasets
+
+    def about(flagged):
+        table = pd.DataFrame({"dataset": names, "flagged": np.isin(range(len(names)), flagged)})
+        return replace(planted, diagnostics=table).descriptions["F2"]
+
+    assert about(active[2:]).trust == "sound"
+    assert (about(active[1:]).trust, about(active[1:]).warnings) == ("caution", ("flagged",))
+
+
+@pytest.mark.parametrize("shown", [True, False])
+def test_samples_can_be_left_out_of_the_page(planted, shown):
+    config = planted.config | {"report": planted.config["report"] | {"samples": shown}}
+    findings = replace(planted, config=config)
+    text = gzip.decompress(base64.b64decode(packed(findings))).decode() + str(outline(findings))
+    held = [
+        word in text
+        for word in (planted.study.datasets[0].samples[0], "HeatMap", "A dot is a sample")
+    ]
+    assert held == [shown] * 3
+
+
+def test_every_chart_is_a_figure_with_its_words_as_text(odd_study):
+    findings = planted_findings(
+        odd_study.study, odd_study.modules, [0.01] * 4, [False] * 4, 2, example=True
+    )
+    for figure, title in (
+        (figures.activity_figure(findings, SPLICING), "are active"),
+        (figures.traits_figure(findings), "traits"),
+        (figures.regulators_figure(findings), "candidate regulators"),
+        (figures.scores_figure(findings, FAMILIES), "against chance"),
+        (figures.heat_map_figure(findings, "F1"), "by sample"),
+        (figures.regulator_figure(findings, "S1"), "S1 against"),
+        (figures.event_types_figure(findings, "S1"), "event types"),
+        (figures.network_figure(findings, "F1"), "network"),
+        (figures.heaviness_figure(findings, "G1"), "heaviness"),
+    ):
+        # The odd names would be faulty TeX.
+        figure.savefig(io.BytesIO(), format="raw", dpi=20)
+        words = " ".join(text.get_text() for axes in figure.axes for text in axes.texts)
+        assert title in words and "Simulated data" in words
+    with pytest.raises(InputError, match="G1 has no events"):
+        figures.event_types_figure(findings, "G1")
+    with pytest.raises(InputError, match="No finding is called `S9`"):
+        figures.network_figure(findings, "S9")
