@@ -84,8 +84,8 @@ class Costs:
             "mine_families": self._families(),
             "mine_programmes": self._programmes(),
             "enrich": self._enrichment(),
-            "associate": Cost(400e6 + 2 * self._values(layers), 1 + 1e-6 * self._cells(layers)),
-            "diagnostics": Cost(reading, 1 + 1e-5 * nodes),
+            "associate": Cost(400e6 + 2 * self._values(layers), 0.5 + 7e-7 * self._cells(layers)),
+            "diagnostics": Cost(reading, 0.5 + 1e-5 * nodes + 5e-7 * self._cells(layers)),
             "answer_queries": Cost(reading, queries * (1 + 1e-6 * nodes)),
             "report_page": Cost(300e6 + reading, 3 + 1e-5 * nodes),
         }
@@ -145,9 +145,9 @@ class Costs:
         listed = sum(map(self._listed, self.sizes))
         return Cost(
             shared=self._values(["genes", "exons"]) + 200 * listed + 500 * self._annotated(),
-            serial=1 + 4e-6 * listed,
+            serial=0.5 + 3e-6 * listed,
             each=max(1200 * self._listed(size) + 64 * cells(size) for size in self.sizes),
-            parallel=sum(0.1 + 1.5e-5 * self._listed(s) + 3e-7 * cells(s) for s in self.sizes),
+            parallel=sum(0.05 + 1e-5 * self._listed(s) + 3e-7 * cells(s) for s in self.sizes),
             most=min(len(self.sizes), _MOST_READERS),
         )
 
@@ -183,10 +183,10 @@ class Costs:
     def _search(self, layers: Collection[str], searches: float, copies: int) -> Cost:
         """The real search comes first, and then workers share the others."""
         pairs = max(map(self._widest, layers))
-        once = 0.05 + 5e-5 * pairs + 1e-6 * self._nodes(layers) + 5e-8 * self._cells(layers)
+        once = 0.03 + 8e-5 * pairs + 2e-6 * self._nodes(layers) + 5e-8 * self._cells(layers)
         return Cost(
             shared=self._values(layers) + copies * self._factors(layers),
-            serial=2 * once,
+            serial=3 * once,
             each=3000 * pairs + 40 * pairs * len(self.sizes),
             parallel=searches * once,
             most=self.config["significance"]["shards"],

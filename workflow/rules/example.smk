@@ -17,6 +17,8 @@ if SETTINGS["example"]:
             runtime=5,
         params:
             seed=SETTINGS["seed"],
-            sources=source_hash("simulate/example.py", "simulate/modules.py"),
+            sources=source_hash(
+                "simulate/example.py", "simulate/modules.py", "simulate/regulation.py"
+            ),
         script:
             adaptor("example")

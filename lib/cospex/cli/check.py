@@ -56,6 +56,7 @@ def _report_inputs(
 ) -> tuple[list[str], "Nodes | None"]:
     # Imported here, so that `cospex --help` does not wait for pandas.
     from cospex import costs
+    from cospex.analysis.checkup import check_associations
     from cospex.profiles.checkup import check_inputs
     from cospex.profiles.dropped import describe_dropped
     from cospex.profiles.groups import describe_groups
@@ -87,7 +88,8 @@ def _report_inputs(
             click.echo("\n  ".join([heading, *dropped]))
     if not checkup.index:
         return checkup.problems, None
-    nodes, problems = checkup.index.study.nodes, checkup.problems
+    nodes = checkup.index.study.nodes
+    problems = checkup.problems + check_associations(config, checkup.index.study)
     counts = nodes.exons["type"].value_counts()
     types = ", ".join(f"{counts[kind]:,} {kind}" for kind in EVENT_TYPES if kind in counts)
     click.echo(

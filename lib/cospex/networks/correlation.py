@@ -33,19 +33,8 @@ class Prepared:
 
 
 def prepare(values: NDArray[np.float64]) -> Prepared:
-    observed = np.isfinite(values)
-    first = np.take_along_axis(values, observed.argmax(axis=1)[:, None], axis=1)
-    # Shifting by an observed value makes a constant node exactly 0.
-    centred = np.where(observed, values - np.where(np.isfinite(first), first, 0), 0)
-    centred -= centred.sum(1, keepdims=True) / np.maximum(observed.sum(1, keepdims=True), 1)
-    centred *= observed
-    length = np.linalg.norm(centred, axis=1, keepdims=True)
-    unit = np.ascontiguousarray((centred / np.where(length > 0, length, 1)).T)
-    if not observed.all():
-        return Prepared(unit, np.ascontiguousarray(observed.T, dtype=np.float64), False)
-    rest = 1 - len(unit) / (len(unit) - 1) * unit**2
-    inverse = np.where(rest > _CONSTANT, 1 / np.sqrt(np.maximum(rest, _CONSTANT)), 0)
-    return Prepared(unit, inverse, True)
+    unit, extra = np.zeros((2, *values.shape[::-1]))
+    return Prepared(unit, extra, _prepare(np.ascontiguousarray(values, np.float64), unit, extra))
 
 
 def band_correlation(
@@ -62,10 +51,42 @@ def band_correlation(
     return odds, shared
 
 
+@njit(cache=True, nogil=True, error_model="numpy")
+def _prepare(values: NDArray, unit: NDArray, extra: NDArray) -> bool:
+    n_nodes, n_samples = values.shape
+    complete = True
+    for node in range(n_nodes):
+        count, shift, total, squares = 0, 0.0, 0.0, 0.0
+        for s in range(n_samples):
+            if np.isfinite(values[node, s]):
+                # Shifting by an observed value makes a constant node exactly 0.
+                shift = shift if count else values[node, s]
+                unit[s, node], extra[s, node] = values[node, s] - shift, 1
+                count, total = count + 1, total + unit[s, node]
+        complete &= count == n_samples
+        for s in range(n_samples if count else 0):
+            unit[s, node] -= extra[s, node] * total / count
+            squares += unit[s, node] * unit[s, node]
+        for s in range(n_samples if squares > 0 else 0):
+            unit[s, node] /= np.sqrt(squares)
+    for s in range(n_samples if complete else 0):
+        for node in range(n_nodes):
+            rest = 1 - n_samples / (n_samples - 1) * unit[s, node] * unit[s, node]
+            extra[s, node] = 1 / np.sqrt(rest) if rest > _CONSTANT else 0
+    return complete
+
+
 @njit(inline="always", error_model="numpy")
 def _odds(r: float) -> float:
     r = min(max(r, -MAX_CORRELATION), MAX_CORRELATION)
     return (1 + r) / (1 - r)
+
+
+@njit(inline="always")
+def _weaker(new: float, old: float, allowed: float) -> float:
+    """As a sum, since a choice becomes a masked store, which is slow on AMD processors."""
+    chosen = allowed * (abs(new) < abs(old))
+    return chosen * new + (1 - chosen) * old
 
 
 @njit(cache=True, nogil=True, fastmath=_FAST, error_model="numpy")
@@ -90,7 +111,7 @@ def _complete_band(
                 u_inverse, v_inverse = inverse[s, first + row], inverse[s, start:]
                 for j in range(width):
                     r = (whole[j] - cu * v[j]) * u_inverse * v_inverse[j]
-                    weakest[j] = r if abs(r) < abs(weakest[j]) else weakest[j]
+                    weakest[j] = _weaker(r, weakest[j], 1.0)
             odds_out, shared_out = odds[row, start - first :], shared[row, start - first :]
             for j in range(width):
                 odds_out[j], shared_out[j] = _odds(weakest[j]), n_samples
@@ -98,49 +119,50 @@ def _complete_band(
 
 @njit(cache=True, nogil=True, fastmath=_FAST, error_model="numpy")
 def _gapped_band(unit: NDArray, seen: NDArray, first: int, odds: NDArray, shared: NDArray) -> None:
+    # A loop gets vectors only if it has few arrays, so the pairs' sums are rows of one.
+    sums, weakest = np.empty((7, _TILE)), np.empty(_TILE)
+    n, c, mean_u, mean_v, uu, vv, uv = 0, 1, 2, 3, 4, 5, 6
     n_samples, n_nodes = unit.shape
-    n, c, weakest = np.empty(_TILE), np.empty(_TILE), np.empty(_TILE)
-    mean_u, mean_v = np.empty(_TILE), np.empty(_TILE)
-    uu, vv, uv = np.empty(_TILE), np.empty(_TILE), np.empty(_TILE)
     for start in range(first, n_nodes, _TILE):
         width = min(_TILE, n_nodes - start)
         for row in range(odds.shape[0]):
-            for j in range(width):
-                n[j] = mean_u[j] = mean_v[j] = uu[j] = vv[j] = uv[j] = 0.0
+            for place in range(7):
+                for j in range(width):
+                    sums[place, j] = 0.0
             for s in range(n_samples):
                 if seen[s, first + row] == 0:
                     continue
                 u, v, both = unit[s, first + row], unit[s, start:], seen[s, start:]
                 for j in range(width):
-                    n[j] += both[j]
-                    mean_u[j] += u * both[j]
-                    uu[j] += u * u * both[j]
-                for j in range(width):
-                    mean_v[j] += v[j]
-                    vv[j] += v[j] * v[j]
-                    uv[j] += u * v[j]
+                    known, value = both[j], v[j]
+                    sums[n, j] += known
+                    sums[mean_u, j] += u * known
+                    sums[uu, j] += u * u * known
+                    sums[mean_v, j] += value
+                    sums[vv, j] += value * value
+                    sums[uv, j] += u * value
             for j in range(width):
-                count = max(n[j], 2.0)
-                mean_u[j] /= count
-                mean_v[j] /= count
-                uu[j] -= count * mean_u[j] * mean_u[j]
-                vv[j] -= count * mean_v[j] * mean_v[j]
-                uv[j] -= count * mean_u[j] * mean_v[j]
-                c[j], weakest[j] = count / (count - 1), 4.0
+                count = max(sums[n, j], 2.0)
+                ours, theirs = sums[mean_u, j] / count, sums[mean_v, j] / count
+                sums[uu, j] -= count * ours * ours
+                sums[vv, j] -= count * theirs * theirs
+                sums[uv, j] -= count * ours * theirs
+                sums[mean_u, j], sums[mean_v, j] = ours, theirs
+                sums[c, j], weakest[j] = count / (count - 1), 4.0
             for s in range(n_samples):
                 if seen[s, first + row] == 0:
                     continue
                 u, v, both = unit[s, first + row], unit[s, start:], seen[s, start:]
                 for j in range(width):
-                    du, dv = u - mean_u[j], v[j] - mean_v[j]
-                    fold_uu, fold_vv = uu[j] - c[j] * du * du, vv[j] - c[j] * dv * dv
-                    fold_uv = uv[j] - c[j] * du * dv
+                    du, dv, factor = u - sums[mean_u, j], v[j] - sums[mean_v, j], sums[c, j]
+                    fold_uu = sums[uu, j] - factor * du * du
+                    fold_vv = sums[vv, j] - factor * dv * dv
+                    fold_uv = sums[uv, j] - factor * du * dv
                     # r |r| orders the folds as r does, and needs no root.
                     square = fold_uv * abs(fold_uv) / max(fold_uu * fold_vv, 1e-300)
                     square = square if min(fold_uu, fold_vv) > _CONSTANT else 0.0
-                    weaker = (both[j] > 0) & (abs(square) < abs(weakest[j]))
-                    weakest[j] = square if weaker else weakest[j]
+                    weakest[j] = _weaker(square, weakest[j], both[j])
             odds_out, shared_out = odds[row, start - first :], shared[row, start - first :]
             for j in range(width):
                 odds_out[j] = _odds(np.copysign(np.sqrt(abs(weakest[j])), weakest[j]))
-                shared_out[j] = n[j]
+                shared_out[j] = sums[n, j]
