@@ -38,7 +38,7 @@ from cospex.simulate.controls import mispaired, scrambled
 from cospex.simulate.modules import Design, simulate
 from cospex.simulate.regulation import Regulation, programme_results, regulated
 
-DESIGN = Design(datasets=10, samples=(12, 25, 60), modules=10, decoys=5, recurrences=(3, 5))
+DESIGN = Design(1000, 1500, 10, (12, 25, 60), modules=10, decoys=5, recurrences=(3, 5))
 PLANTED_TRAITS = ("size", "response", "survival")
 
 
@@ -84,7 +84,7 @@ def is_first(table, **wanted):
 
 
 def simulated(options):
-    config, firsts, rows = complete({"datasets": "", "significance": {"shuffles": 5}}), [], []
+    config, firsts, rows = complete({"datasets": "", "significance": {"shuffles": 0}}), [], []
     for seed in range(1, options.seeds + 1):
         planted, rng = (
             regulated(simulate(DESIGN, seed), Regulation(), seed),
