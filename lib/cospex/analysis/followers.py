@@ -13,6 +13,7 @@ from cospex.analysis.sample_scores import Scorer
 from cospex.kinds import SPLICING, Kind
 from cospex.mining.results import SIGNIFICANT, Results
 from cospex.profiles.covariates import regress_out
+from cospex.profiles.presence import spread
 from cospex.profiles.study import Dataset, Study
 from cospex.query.pooling import Weighted, normal_scores, two_sided
 
@@ -45,8 +46,9 @@ class Setting:
 
 
 # From a setting, the numbers of some cores and their scores, to their `Setting.compare` with all
-# rows, and then the rows' places among `Peers`. NaN where untested.
-Comparison = Callable[[Setting, NDArray, NDArray], tuple[NDArray, NDArray]]
+# rows, NaN where untested, the rows' places among `Peers`, and how much each row varies.
+Compared = tuple[NDArray, NDArray, NDArray]
+Comparison = Callable[[Setting, NDArray, NDArray], Compared]
 
 
 def follow(
@@ -64,15 +66,18 @@ def follow(
     levels = level_strata(whole.nodes.genes["level"].to_numpy())
 
     def evidence(k: int, chosen: NDArray) -> Weighted:
-        dataset, found = whole.datasets[k], np.full((4, len(chosen), n_rows), np.nan)
+        dataset, found = whole.datasets[k], np.zeros((4, len(chosen), n_rows), np.float32)
         scores, fixed = scorer.scores(dataset), held.scores(dataset)
         for count in np.unique(n_held):
             places = np.flatnonzero(active[chosen, k] & (n_held[chosen] == count))
             if len(places) and len(dataset.genes):
                 setting = Setting(dataset, fixed[:count], levels[dataset.genes])
                 own = chosen[places]
-                found[:3, places], found[3, places] = comparison(setting, own, scores[own])
-        return np.sqrt(np.where(np.isnan(found[2]), 0, found[0])), found[1:]
+                (freedom, r, z), place, variation = comparison(setting, own, scores[own])
+                # A score varies as much as its members go together.
+                weights = np.sqrt(np.where(np.isnan(z), 0, freedom)) * variation
+                found[:, places] = weights * spread(scores[own])[:, None], r, z, place
+        return found[0], found[1:]
 
     groups = whole.groups
     for group in np.unique(groups):
@@ -111,8 +116,11 @@ def activity(cores: Sequence[Core], study: Study) -> NDArray[np.bool_]:
 
 
 def level_strata(levels: NDArray) -> NDArray[np.int64]:
-    count = np.clip(len(levels) // (2 * LEAST_STRATUM), 1, _LEVELS)
-    return levels.argsort(kind="stable").argsort() * count // len(levels)
+    return quantiles(levels, min(len(levels) // (2 * LEAST_STRATUM), _LEVELS))
+
+
+def quantiles(values: NDArray, count: int) -> NDArray[np.int64]:
+    return values.argsort(kind="stable").argsort() * max(count, 1) // len(values)
 
 
 def _broad_programmes(
@@ -120,8 +128,8 @@ def _broad_programmes(
 ) -> tuple[list[Core], NDArray[np.int64]]:
     """The broad splicing programmes by round, and how many of them are held fixed for each core.
 
-    All are for a narrow one. For one that is broad, or lies mostly in a broad one, only those of
-    earlier rounds are: it would be held fixed along with its like.
+    They are those that were taken out when it was found and, for a narrow one, at least those of
+    the first round. One that lies mostly in a broad one would be held fixed along with that.
     """
     if SPLICING not in results or scored_layer(cores) == "genes":
         return [], np.zeros(len(cores), np.int64)
@@ -133,14 +141,13 @@ def _broad_programmes(
         row[core.layers["exons"].nodes] = True
     rounds = table["round"].to_numpy(float)
     own = {
-        name: number
+        name: np.fmax(number, 1 if is_broad == 1 else 2)
         for found in results.values()
         for name, is_broad, number in found.families[["family", "broad", "round"]].to_numpy()
-        if is_broad == 1
     }
 
     def count(core: Core) -> int:
         within = holds[:, core.layers["exons"].nodes].mean(axis=1) > _WITHIN
-        return int((rounds < rounds[within].min(initial=own.get(core.family, np.inf))).sum())
+        return int((rounds < rounds[within].min(initial=own[core.family])).sum())
 
     return table["core"].tolist(), np.array(list(map(count, cores)))

@@ -10,6 +10,7 @@ from cospex.analysis.associations import COLUMNS, no_rows
 from cospex.analysis.cores import find_cores
 from cospex.analysis.correlations import Peers
 from cospex.analysis.followers import (
+    Compared,
     Setting,
     activity,
     follow,
@@ -20,6 +21,7 @@ from cospex.analysis.sample_scores import Scorer
 from cospex.kinds import EXPRESSION, SPLICING, Kind
 from cospex.mining.results import Results
 from cospex.profiles.eigengene import standard_rows
+from cospex.profiles.presence import spread
 from cospex.profiles.study import Dataset, Nodes, Study
 
 
@@ -36,12 +38,13 @@ def find_links(whole: Study, results: Mapping[Kind, Results]) -> pd.DataFrame:
     levels = level_strata(whole.nodes.genes["level"].to_numpy())
     strata = np.array([np.median(levels[core.layers["genes"].nodes]) for core in expression], int)
 
-    def comparison(setting: Setting, cores: NDArray, scores: NDArray) -> tuple[NDArray, NDArray]:
+    def comparison(setting: Setting, cores: NDArray, scores: NDArray) -> Compared:
         dataset, centred = setting.dataset, _centred(setting.dataset, whole.nodes)
         peers = Peers(setting.compare(scores, centred.expression)[2], setting.levels)
         places = peers.place(setting.compare(scores, scorer.scores(centred))[2], strata)
-        found = setting.compare(scores, scorer.scores(dataset))
-        return np.where(active[dataset.name], found, np.nan), places
+        rows = scorer.scores(dataset)
+        found = np.where(active[dataset.name], setting.compare(scores, rows), np.nan)
+        return found, places, spread(rows)
 
     table = tested_pairs(follow(whole, results, splicing, len(expression), comparison))
     table["splicing"] = np.array([core.family for core in splicing])[table["core"]]

@@ -9,16 +9,25 @@ from scipy.sparse import csr_array
 
 from cospex.analysis.associations import COLUMNS, no_rows
 from cospex.analysis.cores import Core, find_cores
-from cospex.analysis.correlations import Peers
-from cospex.analysis.followers import Setting, follow, scored_layer, tested_pairs
+from cospex.analysis.correlations import LEAST_STRATUM, Peers
+from cospex.analysis.followers import (
+    Compared,
+    Setting,
+    follow,
+    quantiles,
+    scored_layer,
+    tested_pairs,
+)
 from cospex.analysis.sample_scores import Scorer
 from cospex.kinds import FAMILIES, SPLICING, Kind
 from cospex.mining.results import Results
 from cospex.networks.build import layer_hosts
+from cospex.profiles.presence import spread
 from cospex.profiles.study import Study
 
 # Of more candidates than the first number, a finding lists as many as the second.
 _ALL_LISTED, _BEST_LISTED = 1000, 100
+_VARIATIONS = 4
 
 
 def find_regulators(
@@ -59,12 +68,11 @@ class _Candidates:
         shape = len(self._cores), members.shape[1]
         self._own = csr_array((members.data[own], (pairs.ravel(), members.col[own])), shape=shape)
 
-    def __call__(
-        self, setting: Setting, cores: NDArray, scores: NDArray
-    ) -> tuple[NDArray, NDArray]:
+    def __call__(self, setting: Setting, cores: NDArray, scores: NDArray) -> Compared:
         dataset, expression = setting.dataset, setting.dataset.stored("expression")
-        genes = setting.compare(scores, expression[:])
-        peers = Peers(genes[2], setting.levels)
+        genes, variation = setting.compare(scores, expression[:]), spread(expression[:])
+        strata = _peer_strata(setting.levels, variation)
+        peers = Peers(genes[2], strata)
         pairs = np.flatnonzero(np.isin(self._cores, cores) & np.isin(self._hosts, dataset.genes))
         hosts = dataset.genes.searchsorted(self._hosts[pairs])
         genes[:, cores.searchsorted(self._cores[pairs]), hosts] = (
@@ -79,4 +87,16 @@ class _Candidates:
         present = np.isin(self._candidates, dataset.genes)
         rows = dataset.genes.searchsorted(self._candidates) * present
         found = np.where(present, genes[..., rows], np.nan)
-        return found, peers.place(found[2], setting.levels[rows])
+        return (
+            found,
+            peers.place(found[2], strata[rows]),
+            variation[rows] / (np.median(variation) or 1),
+        )
+
+
+def _peer_strata(levels: NDArray, variation: NDArray) -> NDArray[np.int64]:
+    """A gene weighs more where it varies, so it is compared with those that vary as much."""
+    strata = levels * _VARIATIONS
+    for like in np.unique(levels)[:, None] == levels:
+        strata[like] += quantiles(variation[like], min(like.sum() // LEAST_STRATUM, _VARIATIONS))
+    return strata
