@@ -19,6 +19,7 @@ from cospex.readers.trait_columns import PREFIX, read_traits
 logger = logging.getLogger(__name__)
 
 _YES = ("yes", "true", "y", "x", "1")
+_NO = ("no", "false", "n", "0")
 _NAMES = ("sample", "dataset", "source")
 # As near to a prefix as a slip is, but words of their own.
 _WORDS = ("treat", "train", "tract", "trail", "strait", "transit", "factory", "covariance")
@@ -36,16 +37,17 @@ def as_sheet(frame: pd.DataFrame, name: str = "the samples frame") -> Sheet:
     _check_prefixes(keys, name)
     if "sample" not in keys:
         raise InputError(f"{name} has no column `sample`. Add the samples' names under it.")
-    columns = [key for key in keys if key in _NAMES or key.startswith((PREFIX, *PREFIXES))]
+    columns = [k for k in keys if k in (*_NAMES, "exclude") or k.startswith((PREFIX, *PREFIXES))]
     rows = {
         line: {
-            key: str(cell).strip()
+            key: str(cell).strip().removesuffix(".0" if key == "exclude" else "")
             for key, cell in zip(keys, cells, strict=True)
             if key in columns and pd.notna(cell) and str(cell).strip()
         }
         for line, cells in enumerate(frame.itertuples(index=False), 2)
     }
-    return Sheet(name, columns, {line: row for line, row in rows.items() if row}, {})
+    choices = {"exclude": [*_YES, *_NO]}
+    return Sheet(name, columns, {line: row for line, row in rows.items() if row}, choices)
 
 
 def is_excluded(sheet: Sheet, line: int) -> bool:
