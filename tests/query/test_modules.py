@@ -6,7 +6,7 @@ import pytest
 from cospex.config import defaults
 from cospex.errors import InputError
 from cospex.networks.build import build_stack
-from cospex.query.answer import run_query
+from cospex.query.answer import run_query, search_settings
 from cospex.query.networks import study_networks
 from cospex.simulate.modules import Design, simulate
 from cospex.simulate.reads import READS, simulate_reads
@@ -119,3 +119,18 @@ def test_the_order_of_the_given_nodes_changes_nothing(planted, networks):
 def test_settings_that_cannot_work_are_refused(networks, settings, message):
     with pytest.raises(InputError, match=message):
         run_query(networks, "G00001", **settings)
+
+
+@pytest.mark.parametrize(
+    ("score", "nulls", "p_value", "used"),
+    [
+        (500, [10] * 99, 0.01, 2),
+        (500, [10, 200] + [10] * 96 + [600], 0.02, 99),
+        (30, [1] * 98 + [40], 0.02, 99),
+        (30, [10, 40] * 50, 6 / 11, 10),
+    ],
+)
+def test_shuffling_stops_only_once_the_verdict_is_in(score, nulls, p_value, used):
+    left = iter(nulls)
+    assert search_settings({}).p_value(score, left, 1000) == pytest.approx(p_value)
+    assert len(nulls) - len(list(left)) == used

@@ -15,6 +15,8 @@ rule diagnostics:
         PATHS.table("diagnostics"),
     log:
         f"{PATHS.logs}/diagnostics.log",
+    benchmark:
+        f"{PATHS.logs}/diagnostics.benchmark.tsv"
     conda:
         ENVIRONMENT
     threads: 1

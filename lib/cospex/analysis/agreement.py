@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from cospex.networks.matrices import FULL_WEIGHT
 from cospex.networks.stack import Stack
 
-_PANEL = 2000
+_PANEL = 1000
+# So many networks' panels are kept from the first pass for the second, at a megabyte each.
+_KEPT = 500
 # Most edges are noise, and the heavy ones are those that recur.
 _POWER = 4
 _LEAST_NODES = 5
@@ -46,14 +48,19 @@ def edge_agreement(stack: Stack, seed: int) -> Agreement:
     edges = np.flatnonzero(np.tri(len(panel), k=-1, dtype=bool))
     edges = np.random.default_rng(seed).choice(edges, min(len(edges), _SAMPLED_EDGES), False)
     sampled = np.full((stack.n_datasets, len(edges)), np.nan, np.float32)
+    kept = {k: stack.matrix(k, panel[present[k]]) for k in compared[:_KEPT]}
+
+    def pattern(k: int) -> NDArray[np.float32]:
+        return _pattern(kept[k] if k in kept else stack.matrix(k, panel[present[k]]))
+
     for k in compared:
         own = np.full_like(total, np.nan)
-        own[np.ix_(present[k], present[k])] = _pattern(stack, k, panel[present[k]])
+        own[np.ix_(present[k], present[k])] = pattern(k)
         sampled[k] = own.ravel()[edges]
         np.add(total, own, out=total, where=~np.isnan(own))
     correlation, z = np.full((2, stack.n_datasets), np.nan)
     for k in compared:
-        own, size = _pattern(stack, k, panel[present[k]]), len(present[k])
+        own, size = pattern(k), len(present[k])
         others = _centred(total[present[k]][:, present[k]] - own)
         if own.any() and others.any():
             correlation[k] = (own * others).sum() / np.sqrt((others**2).sum())
@@ -72,10 +79,10 @@ def _pairwise(edges: NDArray[np.float32]) -> NDArray[np.float64]:
     return edges @ edges.T / lengths
 
 
-def _pattern(stack: Stack, dataset: int, nodes: NDArray) -> NDArray[np.float32]:
-    """The sharpened weights among `nodes`, centred and of length 1."""
+def _pattern(weights: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """The sharpened weights, centred and of length 1."""
     sharpened = np.linspace(0, 1, FULL_WEIGHT + 1, dtype=np.float32) ** _POWER
-    edges = _centred(sharpened[stack.matrix(dataset, nodes)])
+    edges = _centred(sharpened[weights])
     return edges / (np.sqrt((edges**2).sum()) or 1)
 
 

@@ -12,7 +12,6 @@ from cospex.config import complete
 from cospex.errors import InputError
 from cospex.files import split_list
 from cospex.mining.marks import check_hosts
-from cospex.mining.pipeline import study_layers
 from cospex.query.names import find_nodes
 from cospex.query.networks import Layer, Networks
 from cospex.query.other_layer import find_partners
@@ -146,8 +145,8 @@ def _other_layer(
     other_name = "exons" if layer_name == "genes" else "genes"
     other, study, active = networks.layers[other_name], networks.study, np.flatnonzero(found.active)
     hosts = networks.layers[layer_name].stack.hosts[found.members.nodes]
-    both = study_layers(study, [networks.layers[name].stack for name in ("genes", "exons")])
-    partners = find_partners(other.alone, hosts, active, both.strata, search.shuffles, seed)
+    both = [networks.layers[name].stack for name in ("genes", "exons")]
+    partners = find_partners(other.alone, hosts, active, both, search, seed)
     summary, coupled = {"coupling_p_value": partners.p_value}, partners.tight[:0]
     if partners.p_value <= search.max_p:
         exons = coupled = partners.tight

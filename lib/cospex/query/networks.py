@@ -10,7 +10,7 @@ import pandas as pd
 from cospex.finished import find_results
 from cospex.kinds import KINDS
 from cospex.mining.model import Layers
-from cospex.mining.pipeline import study_layers
+from cospex.mining.shuffles import make_layers
 from cospex.networks.build import StudyFactors, build_networks, layer_hosts
 from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Stack
@@ -53,8 +53,9 @@ class Networks:
 
 def study_networks(study: Study, stacks: Mapping[str, Stack]) -> Networks:
     """The networks of a study in memory, from a stack for each layer."""
+    level = study.nodes.genes["level"].to_numpy()
     layers = {
-        name: Layer(study_layers(study, [stack]), node_table(study.nodes, name))
+        name: Layer(make_layers([stack], study.groups, level), node_table(study.nodes, name))
         for name, stack in stacks.items()
     }
     return Networks(study.names, layers, study)

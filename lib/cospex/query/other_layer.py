@@ -1,5 +1,6 @@
 """A module's other layer: which of its genes' exons, or of its exons' hosts, go together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -9,11 +10,10 @@ from numpy.typing import NDArray
 from cospex.mining import tuning
 from cospex.mining.growth import Grown, grow
 from cospex.mining.model import Layers, Limits
-from cospex.mining.shuffles import Trade
-from cospex.mining.significance import p_value
+from cospex.mining.shuffles import Trade, strata
 from cospex.mining.starts import edge_starts
-from cospex.networks.stack import Oriented, aligned
-from cospex.query.search import MIN_SIZE
+from cospex.networks.stack import Oriented, Stack, aligned
+from cospex.query.search import MIN_SIZE, Search
 
 _STARTS = 3
 # Starts cost the square of the nodes, so they come from the module's best hosts.
@@ -32,23 +32,41 @@ class Partners:
 
 
 def find_partners(
-    layers: Layers, genes: NDArray, datasets: NDArray, gene_strata: NDArray, count: int, seed: int
+    layers: Layers,
+    genes: NDArray,
+    datasets: NDArray,
+    both: Sequence[Stack],
+    search: Search,
+    seed: int,
 ) -> Partners:
     """Among the nodes of one layer whose host is one of `genes`, which come best first.
 
-    The null draws other genes.
+    The null draws other genes, which are alike in `both` layers of these datasets.
     """
     (stack,), nodes = layers.stacks, np.flatnonzero(np.isin(layers.hosts, genes))
     grown = _tightest(layers, genes, datasets)
     if grown is None or grown.scores.direction < tuning.LEAST_DIRECTION:
         return Partners(nodes, np.full(len(nodes), np.nan), aligned(nodes[:0]), 1.0)
-    trade, rng = Trade(gene_strata), np.random.default_rng(seed)
-    null = (_tightest(layers, trade.draw(rng)[genes], datasets) for _ in range(count))
-    chance = p_value(grown.scores.recurrence, (n.scores.recurrence if n else 0 for n in null))
+    trade, rng = Trade(_like_hosts(layers.level, both, datasets)), np.random.default_rng(seed)
+    null = (_tightest(layers, trade.draw(rng)[genes], datasets) for _ in range(search.shuffles))
+    scores = (each.scores.recurrence if each else 0 for each in null)
+    chance = search.p_value(grown.scores.recurrence, scores, stack.n_nodes)
     links = stack.partners(nodes) & np.isin(nodes, grown.module[0].nodes)
     weights = np.abs(stack.weights(nodes, datasets)).mean(axis=0, dtype=np.float64)
     heaviness = (weights * links).sum(axis=1) / np.maximum(links.sum(axis=1), 1)
     return Partners(nodes, heaviness, grown.module[0], chance)
+
+
+def _like_hosts(level: NDArray, both: Sequence[Stack], datasets: NDArray) -> NDArray[np.int64]:
+    present = [
+        np.bincount(stack.hosts, stack.rows[k] >= 0, len(level)) > 0
+        for stack in both
+        for k in datasets
+    ]
+    features = np.column_stack([(level - level.mean()) / (level.std() or 1), *present])
+    numbers, hosting = np.zeros(len(level), np.int64), np.unique(both[-1].hosts)
+    numbers[hosting] = strata(features[hosting])
+    return numbers
 
 
 def _tightest(layers: Layers, genes: NDArray, datasets: NDArray) -> Grown | None:

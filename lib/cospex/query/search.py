@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,10 @@ _PARTNERS = 8
 _GIVEN_FIT = 0.7
 # The chain costs the square of its nodes, and those far from the module would carry no weight.
 _CHAIN_NEIGHBOURS = 400
+# With more datasets than this there are fewer of them, for the same cost.
+_CHAIN_DATASETS = 15
+# A strong score that is this many times the best of the first shuffles is beyond all the others.
+_OUT_OF_REACH, _LEAST_SHUFFLES = 4, 2
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,20 @@ class Search:
     def chain(self) -> Chain:
         power = 1 if self.plain else self.power
         return Chain(self.alpha, power, self.tolerance, self.max_iterations)
+
+    def p_value(self, score: float, null_scores: Iterable[float], n_nodes: int) -> float:
+        """Shuffling stops once the verdict is in: too many were as high, or none comes near."""
+        if score <= 0:
+            return 1.0
+        seen: list[float] = []
+        strong = score >= tuning.STRONG[0] * np.log(n_nodes)
+        for null in islice(null_scores, self.shuffles):
+            seen.append(null)
+            if (1 + sum(each >= score for each in seen)) / (1 + self.shuffles) > self.max_p:
+                break
+            if strong and len(seen) >= _LEAST_SHUFFLES and score > _OUT_OF_REACH * max(seen):
+                return 1 / (1 + self.shuffles)
+        return p_value(score, seen)
 
 
 @dataclass(frozen=True)
@@ -77,12 +96,9 @@ def find_module(layers: Layers, given: NDArray, search: Search, seed: int) -> Fi
     """The null takes the best module that grows from the given nodes in each scramble."""
     (stack,) = layers.stacks
     found = best_candidate(layers, given, search)
-    scramble, rng = Scramble(layers), np.random.default_rng(seed)
-    null = (
-        _best_score(_grown_around(scramble.draw(rng), given, search))
-        for _ in range(search.shuffles)
+    chance = search.p_value(
+        found.score, scrambled_scores(layers, given, search, seed), stack.n_nodes
     )
-    chance = p_value(found.score, null)
     if chance > search.max_p or not len(found.members):
         closeness = np.abs(_closeness(stack, stack.oriented(given))) ** search.power
         stationary = chain_around(stack, given, closeness.sum(axis=0), search)
@@ -107,12 +123,16 @@ def best_candidate(layers: Layers, given: NDArray, search: Search) -> Candidate:
 
 def chain_around(stack: Stack, sources: NDArray, fit: NDArray, search: Search) -> Stationary:
     """The chain from some nodes, among them and those that fit them best."""
-    closest = np.argsort(-fit, kind="stable")[: len(sources) + _CHAIN_NEIGHBOURS]
+    count = int(_CHAIN_NEIGHBOURS * min(np.sqrt(_CHAIN_DATASETS / stack.n_datasets), 1))
+    closest = np.argsort(-fit, kind="stable")[: len(sources) + count]
     return _chain(stack, sources, np.union1d(sources, closest), search)
 
 
-def _best_score(modules: Iterable[Grown]) -> float:
-    return max((grown.scores.recurrence for grown in modules), default=0)
+def scrambled_scores(layers: Layers, given: NDArray, search: Search, seed: int) -> Iterator[float]:
+    scramble, rng = Scramble(layers), np.random.default_rng(seed)
+    while True:
+        modules = _grown_around(scramble.draw(rng), given, search)
+        yield max((grown.scores.recurrence for grown in modules), default=0)
 
 
 def _grown_around(layers: Layers, given: NDArray, search: Search) -> Iterator[Grown]:
