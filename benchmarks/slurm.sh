@@ -58,8 +58,10 @@ timeout 60 bash -c 'until [[ $(sinfo --noheader --format %T) == idle ]]; do slee
 
 cospex init "$work/cluster" --example
 cospex init "$work/local" --example
+# The example is too small to be given several workers, as a large study's jobs are.
 cospex run "$work/cluster" --profile slurm --slurm-init-seconds-before-status-checks 3 \
-  --seconds-between-status-checks 3 2>"$work/cluster.log"
+  --seconds-between-status-checks 3 --set-threads index=3 build_networks=3 mine_families=3 \
+  2>"$work/cluster.log"
 cospex run "$work/local" --cores 2 2>"$work/local.log"
 
 tables=0

@@ -37,7 +37,7 @@ def test_the_files_of_a_removed_reference_query_and_dataset_go(study):
     expected.add(study / "results/profiles/sheets.sha256")
 
     run(study, "networks", "--until", "make_room")
-    assert {path for path in before if not path.exists()} == expected and len(expected) == 11
+    assert {path for path in before if not path.exists()} == expected and len(expected) == 13
     assert not list(study.glob("results/queries/*"))
 
 
