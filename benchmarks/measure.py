@@ -94,7 +94,7 @@ def _memory(run: psutil.Process, peaks: dict[str, float]) -> float:
     """Of all processes now. A job on a node of its own would share no page with the others."""
     used = {process: process.memory_full_info() for process in (run, *run.children(True))}
     for job in used:
-        if ".snakemake/scripts" in job.cmdline()[-1] and job.parent() in used:
+        if ".snakemake/scripts" in "".join(job.cmdline()[-1:]) and job.parent() in used:
             family = [used[member] for member in (job, *job.children()) if member in used]
             size = max(sum(each.pss for each in family), *(each.rss for each in family)) / 1e9
             for log in (file.path for file in job.open_files() if file.path.endswith(".log")):
