@@ -183,3 +183,11 @@ def test_samples_are_found_by_name_and_the_rest_is_told():
         match_traits(STUDY, as_sheet(listed.drop(columns="dataset")))
     with pytest.raises(InputError, match="none of its samples, such as `gone`"):
         match_traits(STUDY, as_sheet(listed[1:]))
+
+
+def test_survival_needs_no_name_and_a_lone_event_is_noted():
+    traits = match_traits(
+        STUDY, as_sheet(NAMES.assign(trait_time=1, trait_status=0, trait_os_event=1))
+    )
+    assert traits.values.columns.tolist() == ["survival_time", "survival_event", "os_event"]
+    assert len(traits.notes) == 1 and "no `trait_os_time`" in traits.notes[0]

@@ -109,3 +109,5 @@ def test_any_gene_can_be_queried_and_any_event_of_a_splicing_only_study(planted)
         ids = getattr(study.nodes, layer)["id"][getattr(module, layer)]
         members = run_query(networks, ids.iloc[0], shuffles=19).members.query("in_module")
         assert len(set(members["id"]) ^ set(ids)) <= 1
+    with pytest.raises(InputError, match="networks of events only. Give .* such as E00000"):
+        run_query(networks, "g00000")

@@ -15,7 +15,7 @@ from cospex.readers.sample_spellings import pair_names
 from cospex.readers.samples_sheet import is_excluded
 from cospex.readers.sheet import Sheet
 from cospex.readers.table import first_few
-from cospex.readers.trait_columns import read_traits
+from cospex.readers.trait_columns import read_traits, survival_names
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
         return SampleTraits(samples[:0], [], [])
     listed = _listed(sheet)
     lines: list[int] = []
-    designs, notes = [], []
+    designs, notes = [], _unpaired_events(sheet, traits.columns)
     for dataset in study.datasets:
         own = listed.get("", {}) | listed.get(dataset.name, {})
         found = {sample: own[name] for name, sample in pair_names(own, dataset.samples).items()}
@@ -71,6 +71,15 @@ def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
             f"{sheet.path} has traits of samples that the study lacks: {first_few(strays)}."
         )
     return SampleTraits(samples.join(traits.reindex(lines).reset_index(drop=True)), designs, notes)
+
+
+def _unpaired_events(sheet: Sheet, traits: pd.Index) -> list[str]:
+    names = [trait.removesuffix("_event") for trait in traits if trait.endswith("_event")]
+    return [
+        f"{sheet.path} has no `trait_{name}_time`, so `trait_{name}_event` is not survival."
+        for name in names
+        if name not in survival_names(traits)
+    ]
 
 
 def _listed(sheet: Sheet) -> dict[str, dict[str, int]]:

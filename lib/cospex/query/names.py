@@ -70,6 +70,12 @@ def _one_node(known: pd.DataFrame, dropped: pd.DataFrame | None, name: str) -> p
         return matches.iloc[0]
     if len(matches):
         raise InputError(f"`{name}` names {', '.join(matches['id'])}. Give one of these ids.")
+    events = known[known["layer"] == "exons"]
+    if len(own := _matches(events.assign(layer="", event=events["id"], id=events["host"]), name)):
+        raise InputError(
+            f"`{name}` is a gene, and the study has networks of events only. Give one of its "
+            f"events, such as {', '.join(own['event'][:3])}, or ask for its --targets."
+        )
     if dropped is not None and len(lost := _matches(dropped, name)):
         raise InputError(
             f"`{name}` was filtered out of the networks: {lost['reason'].iloc[0]}. "

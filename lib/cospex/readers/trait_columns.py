@@ -49,7 +49,9 @@ def read_traits(sheet: Sheet) -> pd.DataFrame:
         else:
             values = _categories(cells)
         traits[events.get(column, column).removeprefix(PREFIX)] = values
-    return pd.DataFrame(traits, index=list(sheet.rows))
+    table = pd.DataFrame(traits, index=list(sheet.rows))
+    nameless = "trait_event" in events.values() and "survival_time" not in table
+    return table.rename(columns={end: f"survival_{end}" for end in ("time", "event") if nameless})
 
 
 def survival_names(columns: pd.Index) -> list[str]:
