@@ -32,7 +32,7 @@ class Setting:
         self.dataset, self.levels = dataset, levels
         room = int(_HELD_SHARE * (len(dataset.samples) - dataset.fitted_terms - 1))
         held = np.nan_to_num(normal_scores(held))
-        held = held[held.any(axis=1)][:room]
+        held = (held - held.mean(axis=1, keepdims=True))[held.any(axis=1)][:room]
         self._design = np.vstack([np.ones(len(dataset.samples)), held]).T
         self._used = 2 + dataset.fitted_terms + len(held)
 
@@ -42,7 +42,12 @@ class Setting:
         return np.stack([counts - self._used, r, sampling_z(r, counts - self._used)])
 
     def _residuals(self, rows: NDArray) -> NDArray:
-        return regress_out(rows, self._design, 1) if self._design.shape[1] > 1 else rows
+        if self._design.shape[1] == 1:
+            return rows
+        left = rows - rows @ np.linalg.pinv(self._design[:, 1:]).T @ self._design[:, 1:].T
+        gaps = np.isnan(left[:, 0])
+        left[gaps] = regress_out(rows[gaps], self._design, 1)
+        return left
 
 
 # From a setting, the numbers of some cores and their scores, to their `Setting.compare` with all
