@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import cospex
 from cospex.cli import main
 from cospex.mining.results import COLUMNS, read_results
 
@@ -43,3 +44,16 @@ def test_a_query_finds_its_family_and_changes_nothing(study, tmp_path):
 def test_its_family_replicates_in_a_held_out_dataset(study, tmp_path):
     succeeds("score", study, study / "held_out.tsv", "--draws", 199, "--out", tmp_path / "out")
     assert pd.read_csv(tmp_path / "out/replication.tsv", sep="\t")["replicates"][0]
+
+
+def test_it_opens_as_a_run_that_can_be_shown_drawn_queried_and_scored(study):
+    files = {path: path.read_bytes() for path in study.rglob("*") if path.is_file()}
+    run = cospex.open_run(study)
+    assert run.summary.index.tolist() == ["F1"] and "F1" in run._repr_html_()
+    assert run.splicing.empty and run.regulators.empty and run.enrichment.empty
+    assert list(run.sample_scores("exons")) == ["dataset", "sample", "F1"]
+    assert run.plot.heat_map("F1").axes and run.plot.scores().axes
+    answer = cospex.query(run, run.members["id"][0], shuffles=19)
+    assert answer.overlaps["family"].tolist() == ["F1"]
+    assert cospex.score(run, study / "held_out.tsv", draws=199).families["replicates"][0]
+    assert files == {path: path.read_bytes() for path in study.rglob("*") if path.is_file()}

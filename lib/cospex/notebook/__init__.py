@@ -1,0 +1,19 @@
+"""The Python interface: frames or AnnData in, one object with every table out."""
+
+from cospex.notebook.loaded import LoadedStudy, load
+from cospex.notebook.questions import find_targets, query, relate, score
+from cospex.notebook.run import Run
+from cospex.notebook.running import find, find_families, open_run
+
+__all__ = [
+    "LoadedStudy",
+    "Run",
+    "find",
+    "find_families",
+    "find_targets",
+    "load",
+    "open_run",
+    "query",
+    "relate",
+    "score",
+]

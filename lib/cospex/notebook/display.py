@@ -1,0 +1,59 @@
+"""How a run shows itself in a terminal and in a notebook."""
+
+from html import escape
+
+import pandas as pd
+
+from cospex.mining.results import SIGNIFICANT
+from cospex.report.descriptions import TRUST, WARNINGS
+from cospex.report.findings import Findings
+from cospex.report.wording import plural
+
+_SHOWN = 10
+_COUNTS = ("q_value", "n_genes", "n_exons", "n_datasets")
+_MORE = "See .summary, .members, .enrichment, .regulators, .links, .traits, .tables and .plot."
+
+
+def summary_table(findings: Findings) -> pd.DataFrame:
+    rows = {
+        name: (
+            found.about.title,
+            *(found.row[column] for column in _COUNTS),
+            TRUST[found.about.trust].label,
+            ", ".join(WARNINGS[key].label for key in found.about.warnings),
+        )
+        for name, found in findings.by_name.items()
+    }
+    columns = ["title", *_COUNTS, "trust", "warnings"]
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="family"), columns)
+
+
+def as_text(findings: Findings, summary: pd.DataFrame) -> str:
+    best = _best(summary).to_string(float_format="{:.2g}".format, max_colwidth=40)
+    return "\n".join([*_sentences(findings), *[best] * bool(len(summary)), _MORE])
+
+
+def as_html(findings: Findings, summary: pd.DataFrame) -> str:
+    best = _best(summary).to_html(float_format="{:.2g}".format, border=0) if len(summary) else ""
+    return f"<p>{'<br>'.join(map(escape, _sentences(findings)))}</p>{best}<p>{_MORE}</p>"
+
+
+def _best(summary: pd.DataFrame) -> pd.DataFrame:
+    return summary.head(_SHOWN).drop(columns="trust").rename_axis(None)
+
+
+def _sentences(findings: Findings) -> list[str]:
+    simulated = "simulated " * findings.config["example"]
+    lines = [f"A cospex run on {len(findings.study.datasets)} {simulated}datasets."]
+    for kind in findings.kinds:
+        verdicts = [found.about for found in findings.of_kind(kind)]
+        label = plural(kind).capitalize()
+        if any(about.trust == "untested" for about in verdicts):
+            lines.append(f"{label}: {len(verdicts)}, not tested against chance.")
+        else:
+            count = sum(about.significant for about in verdicts)
+            lines.append(f"{label}: {count} at q ≤ {SIGNIFICANT}, of {len(verdicts)} listed.")
+    diagnostics = findings.diagnostics
+    if diagnostics is not None and diagnostics["flagged"].any():
+        lines.append(f"Flagged datasets: {', '.join(diagnostics.query('flagged')['dataset'])}.")
+    return lines

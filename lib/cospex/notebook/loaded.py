@@ -1,0 +1,135 @@
+"""A study in memory, from a folder or from a notebook's tables."""
+
+from collections.abc import Mapping
+from contextlib import chdir
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from cospex.config import Config, complete, load_config
+from cospex.errors import InputError
+from cospex.notebook.inputs import Tables, unpack
+from cospex.profiles.checkup import check_inputs
+from cospex.profiles.frames import study_from_frames
+from cospex.profiles.inputs import require_inputs
+from cospex.profiles.steps import TABLES
+from cospex.profiles.study import Study
+from cospex.profiles.synonyms import read_synonyms
+from cospex.readers.references.addresses import local_path
+from cospex.readers.samples_sheet import as_sheet, read_samples
+from cospex.readers.sheet import Sheet
+
+# The sections of the config that a search can change without reading the tables again.
+SEARCH_SETTINGS = ("seed", "mining", "programmes", "significance", "enrichment", "references")
+SETTINGS = ("profiles", "network", *SEARCH_SETTINGS)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LoadedStudy:
+    """The config's paths start at `folder`. `profiles` has the tables of that name, if the study
+    came from files."""
+
+    study: Study
+    config: Config
+    folder: Path
+    samples: Sheet | None = None
+    profiles: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        nodes, datasets = self.study.nodes, self.study.datasets
+        return (
+            f"A cospex study of {len(datasets)} {'simulated ' * self.config['example']}datasets, "
+            f"{sum(len(dataset.samples) for dataset in datasets):,} samples, "
+            f"{len(nodes.genes):,} genes and {len(nodes.exons):,} events."
+        )
+
+
+def load(
+    expression: Tables | str | Path | None = None,
+    inclusion: Tables | None = None,
+    hosts: Mapping[str, str] | None = None,
+    *,
+    samples: pd.DataFrame | None = None,
+    groups: Mapping[str, str] | None = None,
+    scale: str = "log",
+    **settings: Any,
+) -> LoadedStudy:
+    """Read a study folder's inputs, or take tables. Nothing is written.
+
+    `expression` and `inclusion` each hold a frame of features by samples, or an AnnData, under
+    each dataset's name. Either may be left out. One table of all datasets will do if `samples`, or
+    its `obs`, has the column `dataset`.
+
+    `hosts` maps each event to its gene, unless `inclusion` has a column `gene`. `samples` has the
+    samples sheet's columns, such as `trait_NAME`. `groups` joins datasets that are not independent.
+    With `scale` "linear", expression is normalised and logged. `settings` are sections of the
+    config, such as `mining={"min_datasets": 3}`.
+    """
+    if isinstance(expression, str | Path):
+        if not all(given is None for given in (inclusion, hosts, samples, groups)):
+            raise InputError(f"{expression} is a study folder, whose sheets name all its tables.")
+        return _from_folder(Path(expression).expanduser().absolute(), settings)
+    config = with_settings({"datasets": ""}, settings, SETTINGS)
+    study, sheet = study_of_tables(expression, inclusion, hosts, samples, config, scale, groups)
+    return LoadedStudy(study, config, Path.cwd(), sheet)
+
+
+def with_settings(config: Config, settings: Mapping[str, Any], allowed: tuple[str, ...]) -> Config:
+    """A complete config, in which a section's keys of `settings` replace those of `config`."""
+    if unknown := sorted(settings.keys() - set(allowed)):
+        raise InputError(f"There is no setting `{unknown[0]}` here. Use: {', '.join(allowed)}.")
+    changed = {
+        key: config.get(key, {}) | _plain(value) if isinstance(value, Mapping) else value
+        for key, value in settings.items()
+    }
+    return complete(config | changed, "The settings")
+
+
+def study_of_tables(
+    expression: Tables | None,
+    inclusion: Tables | None,
+    hosts: Mapping[str, str] | None,
+    samples: pd.DataFrame | None,
+    config: Config,
+    scale: str,
+    groups: Mapping[str, str] | None = None,
+    keep_twins: bool = False,
+) -> tuple[Study, Sheet | None]:
+    """And the samples' sheet, for their traits."""
+    tables, references = unpack(expression, inclusion, samples), config["references"]
+    stated = tables.events.get("gene", pd.Series()).dropna().to_dict()
+    study = study_from_frames(
+        tables.expression,
+        tables.inclusion,
+        stated | ({} if hosts is None else dict(hosts)),
+        config,
+        scale,
+        groups=groups,
+        covariates=tables.samples,
+        types=tables.events.get("type"),
+        synonyms=read_synonyms(local_path(references.get("gene_ids", "")), references["taxon"]),
+        keep_twins=keep_twins,
+    )
+    return study, None if tables.samples is None else as_sheet(tables.samples)
+
+
+def _plain(value: Any) -> Any:
+    """As YAML would give it."""
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return str(value) if isinstance(value, Path) else value
+
+
+def _from_folder(folder: Path, settings: Mapping[str, Any]) -> LoadedStudy:
+    config = with_settings(load_config(folder), settings, SETTINGS)
+    with chdir(folder):
+        checkup = check_inputs(require_inputs(config), config)
+        if checkup.problems or not checkup.index:
+            raise InputError("\n".join(checkup.problems))
+        samples = read_samples(config["samples"]) if config.get("samples") else None
+    profiles = {name: getattr(checkup.index, name) for name in TABLES}
+    return LoadedStudy(checkup.index.study, config, folder, samples, profiles)
