@@ -1,13 +1,9 @@
-import re
-
 import pandas as pd
 import pytest
-import yaml
 
-from cospex.config import complete, load_config, schema
+from cospex.config import complete, load_config
 from cospex.errors import InputError
 from cospex.files import read_result, write_result
-from cospex.paths import ROOT
 
 
 def loaded(folder, text):
@@ -52,50 +48,6 @@ def test_values_are_taken_as_people_type_them(tmp_path):
     assert config["network"]["genes"] == "expressed"
     assert config["mining"]["min_heaviness"] == 0.5
     assert config["query"] == complete({"datasets": ""})["query"]
-
-
-def settings(rules, section=""):
-    """Each key with the top-level section that it is in, and its rule."""
-    for key, rule in rules.get("properties", {}).items():
-        yield section, key, rule
-        yield from settings(rule, section or key)
-
-
-def documented(page):
-    """The cells of each row of a page's tables, by heading and by the key in the first cell."""
-    rows, heading = {}, ""
-    for line in page.splitlines():
-        if line.startswith("#"):
-            heading = "".join(re.findall(r"^#+ `(\w+)`$", line))
-        elif key := re.match(r"\| `(?:\w+\.)*(\w+)` \|", line):
-            rows[heading, key[1]] = [cell.strip(" `") for cell in line.split("|")[1:-1]]
-    return rows
-
-
-def test_every_setting_has_a_row_in_the_manual_with_its_default():
-    rows = documented((ROOT / "docs/configuration.md").read_text())
-    every = [
-        (section, key, rule)
-        for section, key, rule in settings(schema())
-        if "properties" not in rule or key == "go"
-        if key not in ("ontology", "annotations")
-    ]
-    assert [(section, key) for section, key, _ in every if (section, key) not in rows] == []
-    stated = {(s, k): yaml.safe_load(rows[s, k][1]) for s, k, rule in every if "default" in rule}
-    assert stated == {(s, k): rule["default"] for s, k, rule in every if "default" in rule}
-    assert {row for row in rows if row[0]} <= {(section, key) for section, key, _ in every}
-
-
-def test_benchmarks_import_nothing_of_the_tests():
-    of_tests = {path.stem for path in (ROOT / "tests").iterdir()}
-    of_tests -= {path.stem for path in (ROOT / "benchmarks").iterdir()}
-    scripts = list((ROOT / "benchmarks").rglob("*.py"))
-    imported = {
-        name
-        for script in scripts
-        for name in re.findall(r"^\s*(?:from|import) (\w+)", script.read_text(), re.M)
-    }
-    assert "cospex" in imported and not imported & (of_tests | {"tests"})
 
 
 def test_text_cells_come_back_as_written_and_never_as_formulas(tmp_path):

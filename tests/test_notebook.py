@@ -80,6 +80,7 @@ def test_every_chart_of_the_report_is_a_method_that_gives_a_figure(example_study
     for chart in set(charts) - {"fold"}:
         figure = getattr(run.plot, chart)(*["S1"] * (chart in of_one))
         assert isinstance(figure, Figure) and figure.axes, chart
+    assert run.plot.regulator("S1")._repr_png_().startswith(b"\x89PNG")
     with pytest.raises(InputError, match="no kind `genes`.*splicing, expression"):
         run.plot.activity("genes")
 

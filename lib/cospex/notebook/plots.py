@@ -1,6 +1,8 @@
 """The report's charts, as matplotlib figures."""
 
 from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
 
 from matplotlib.figure import Figure
 
@@ -19,47 +21,47 @@ class Plots:
 
     def activity(self, kind: str | None = None, limit: int = 40) -> Figure:
         """The best findings by datasets."""
-        return figures.activity_figure(self._findings, self._kind(kind), limit)
+        return _shown(figures.activity_figure(self._findings, self._kind(kind), limit))
 
     def traits(self, limit: int = 40) -> Figure:
         """Findings by traits."""
-        return figures.traits_figure(self._findings, limit)
+        return _shown(figures.traits_figure(self._findings, limit))
 
     def regulators(self, limit: int = 20) -> Figure:
         """Splicing programmes with their candidate regulators and linked expression programmes."""
-        return figures.regulators_figure(self._findings, limit)
+        return _shown(figures.regulators_figure(self._findings, limit))
 
     def scores(self, kind: str | None = None) -> Figure:
         """The findings' scores against the shuffles'."""
-        return figures.scores_figure(self._findings, self._kind(kind))
+        return _shown(figures.scores_figure(self._findings, self._kind(kind)))
 
     def enriched(self, kind: str | None = None) -> Figure:
         """The share of findings that have a term, against that of random sets."""
-        return figures.enriched_figure(self._findings, self._kind(kind))
+        return _shown(figures.enriched_figure(self._findings, self._kind(kind)))
 
     def folds(self, kind: str | None = None) -> Figure:
         """That share and its fold, against minimum recurrence and heaviness."""
-        return figures.folds_figure(self._findings, self._kind(kind))
+        return _shown(figures.folds_figure(self._findings, self._kind(kind)))
 
     def heat_map(self, name: str) -> Figure:
         """A finding's members by samples, under its traits and candidate regulators."""
-        return figures.heat_map_figure(self._findings, name)
+        return _shown(figures.heat_map_figure(self._findings, name))
 
     def regulator(self, name: str, gene: str | None = None) -> Figure:
         """A finding's score against a gene's expression: by default, its best candidate's."""
-        return figures.regulator_figure(self._findings, name, gene)
+        return _shown(figures.regulator_figure(self._findings, name, gene))
 
     def event_types(self, name: str) -> Figure:
         """The types of a finding's events, against the study's."""
-        return figures.event_types_figure(self._findings, name)
+        return _shown(figures.event_types_figure(self._findings, name))
 
     def network(self, name: str) -> Figure:
         """A finding's best members, and their edges."""
-        return figures.network_figure(self._findings, name)
+        return _shown(figures.network_figure(self._findings, name))
 
     def heaviness(self, name: str) -> Figure:
         """How strongly a finding's members go together in each dataset."""
-        return figures.heaviness_figure(self._findings, name)
+        return _shown(figures.heaviness_figure(self._findings, name))
 
     def _kind(self, name: str | None) -> Kind:
         sought = self._findings.kinds
@@ -67,3 +69,15 @@ class Plots:
             names = ", ".join(kind.name for kind in sought)
             raise InputError(f"This run has no kind `{name}`. Use one of: {names}.")
         return sought[0] if name is None else KINDS[name]
+
+
+def _shown(figure: Figure) -> Figure:
+    """A notebook shows no figure that pyplot did not make, unless it offers its picture."""
+    vars(figure)["_repr_png_"] = partial(_png, figure)
+    return figure
+
+
+def _png(figure: Figure) -> bytes:
+    picture = BytesIO()
+    figure.savefig(picture, format="png")
+    return picture.getvalue()
