@@ -1,0 +1,1 @@
+"""A package, so that `enrichment.made` is not sought in benchmarks/enrichment.py."""
