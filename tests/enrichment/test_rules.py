@@ -28,6 +28,7 @@ def run(tmp_path):
         f"include: {str(ROOT / 'workflow/rules/common.smk')!r}",
         "LAYERS = ('genes', 'exons')",
         "from cospex.kinds import KINDS",
+        "needs, workers = lambda rule: {}, lambda rule: 1",
         "MINED_TABLES = {kind: {'': PATHS.table('families', kind)} for kind in KINDS.values()}",
         f"include: {str(ROOT / 'workflow/rules/enrichment.smk')!r}",
     )
