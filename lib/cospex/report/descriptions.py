@@ -58,7 +58,7 @@ WARNINGS = {
 }
 LEADING_GENES = "its leading genes"
 # Their terms name a factor. The others say what the genes do, and so make a better name.
-OF_FACTORS = ("tf_targets", "tf_motifs", "splicing_motifs", "interactions")
+_OF_FACTORS = ("tf_targets", "tf_motifs", "splicing_motifs", "interactions")
 
 
 @dataclass(frozen=True)
@@ -98,10 +98,17 @@ def regulator_label(row: Row) -> str:
     return row["symbol"] or row["gene"]
 
 
+def term_order(term: Row) -> tuple[bool, bool, float, int]:
+    """The core's own first, and what genes do before what binds them. Nested terms often tie,
+    and the shortest name is then the plainest."""
+    of_factor = term["reference"] in _OF_FACTORS
+    return term["tested_set"] != "core", of_factor, term["q_value"], len(term["name"])
+
+
 def best_term(terms: Sequence[Row]) -> Row | None:
     """The best that says what the core's own genes do."""
-    own = [t for t in terms if t["reference"] not in OF_FACTORS and t["tested_set"] == "core"]
-    return min(own, key=lambda term: (term["q_value"], term["p_value"]), default=None)
+    own = [t for t in terms if t["reference"] not in _OF_FACTORS and t["tested_set"] == "core"]
+    return min(own, key=term_order, default=None)
 
 
 def _title(

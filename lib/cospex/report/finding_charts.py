@@ -54,7 +54,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     regulators = significant(finding.regulators)[:_REGULATOR_ROWS]
     genes = np.array([findings.gene_numbers[row["gene"]] for row in regulators], int)
     blocks, samples, rows = [], [], []
-    for k in _drawn_datasets(findings, finding):
+    for k in (datasets := _drawn_datasets(findings, finding)):
         dataset = study.datasets[k]
         order = np.argsort(_scores(findings, finding, first, k), kind="stable")
         order = _thinned(order, findings.config["report"]["drawn_samples"])
@@ -72,12 +72,16 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     for (layer, members), own in zip(shown.items(), cells[1:], strict=True):
         labels = _labels(findings, layer, members)
         strips.append(Strip(VALUES[layer].capitalize(), labels, own))
+    thinned = any(
+        len(block.samples) < len(study.datasets[k].samples)
+        for block, k in zip(blocks, datasets, strict=True)
+    )
     missing = any(NO_VALUE in row for strip in strips for row in strip.cells)
     return HeatMap(
         f"{finding.name}: {' and '.join(VALUES[layer] for layer in shown)} by sample",
         f"{_member_share(finding, shown)} in {_dataset_share(findings, finding)}. "
         "Each row is standardised within a dataset. Samples are ordered by the "
-        f"{MEMBERS[first]}s' score, and thinned evenly where a heading says so."
+        f"{MEMBERS[first]}s' score{', and thinned evenly' * thinned}."
         + " The candidates' rows are their expression." * bool(regulators)
         + _type_note(findings, shown),
         [Key("no value", MISSING)] * missing,
@@ -163,7 +167,8 @@ def heaviness_chart(findings: Findings, finding: Finding) -> Bars:
     order = np.lexsort((-finding.lighter_layer, ~active))[:_BARS]
     return Bars(
         f"{finding.name}: heaviness by dataset",
-        f"In {share(len(order), len(names), 'dataset')}, the active ones first and in bold. "
+        f"In {share(len(order), len(names), 'dataset')}, "
+        + ("all active. " if active[order].all() else "the active ones first and in bold. ")
         + heaviness_note(finding.kind)
         + " The dashed line is the threshold." * (not finding.kind.layer),
         [Key(f"{MEMBERS[layer]}s", LAYER_COLOURS[layer]) for layer in finding.heaviness],
@@ -205,11 +210,11 @@ def network_chart(findings: Findings, finding: Finding) -> Diagram:
     drawn = (
         counted(n_drawn, "edge")
         if finding.kind.layer
-        else f"{share(n_drawn, n_heavy, 'edge')} of at least {least:g}"
+        else f"{share(n_drawn, n_heavy, 'edge')} that reach {least:g}"
     )
     return Diagram(
         f"{finding.name}: network",
-        f"{_member_share(finding, shown)}, and the heaviest {drawn} by mean weight over the "
+        f"{_member_share(finding, shown)}, and the heaviest {drawn}. Weights are means over the "
         "active datasets. Open members fall as filled ones rise." + _type_note(findings, shown),
         keys,
         columns,

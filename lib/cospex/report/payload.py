@@ -13,7 +13,7 @@ from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
 from cospex.report import finding_charts, study_charts
 from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, rounded
-from cospex.report.descriptions import OF_FACTORS, TRUST, WARNINGS, Row, significant
+from cospex.report.descriptions import TRUST, WARNINGS, Row, significant, term_order
 from cospex.report.findings import Finding, Findings
 from cospex.report.wording import EVENT_TYPES, abridged, plural, reference_title
 
@@ -142,14 +142,7 @@ def _terms(
     members. The core's own come first, and what genes do before what binds them."""
     paths = [term for term in finding.terms if term["reference"] == "interactions"]
     terms = [term for term in finding.terms if term["reference"] != "interactions"]
-    terms.sort(
-        key=lambda t: (
-            t["tested_set"] != "core",
-            t["reference"] in OF_FACTORS,
-            t["q_value"],
-            t["p_value"],
-        )
-    )
+    terms.sort(key=term_order)
     return {
         "terms": [
             (

@@ -12,7 +12,6 @@ from cospex.report.charts import (
     DIVERGING,
     GREY,
     LAYER_COLOURS,
-    MISSING,
     OPPOSED,
     TOGETHER,
     Bars,
@@ -32,6 +31,7 @@ from cospex.report.findings import Finding, Findings, in_turns
 from cospex.report.wording import VALUES, counted, heaviness_note, plural, reference_title, share
 
 _DRAWN_SHUFFLES = 20
+_SHUFFLED = "#B4BAC0"
 _PARTNERS = 2
 _MOST_TRAITS = 40
 _UNTIED = 12
@@ -160,7 +160,9 @@ def scores_chart(findings: Findings, kind: Kind) -> Plot | None:
     for heading, (column, null) in nulls.items():
         searches = null[null["shuffle"] <= _DRAWN_SHUFFLES].groupby("shuffle")["score"]
         series = [
-            Series(list(range(1, len(scores) + 1)), _floored(np.sort(scores)[::-1]), MISSING, True)
+            Series(
+                list(range(1, len(scores) + 1)), _floored(np.sort(scores)[::-1]), _SHUFFLED, True
+            )
             for _, scores in searches
         ]
         ranked = sorted(found, key=lambda finding: -finding.row[column])
@@ -173,6 +175,7 @@ def scores_chart(findings: Findings, kind: Kind) -> Plot | None:
     return Plot(
         f"The {plural(kind)} against chance",
         f"A dot is one of the {counted(len(found), kind.noun, plural(kind))}. "
+        "Scores below 1 are drawn at 1. "
         + (
             f"A grey line is the same search on shuffled data: the first {_DRAWN_SHUFFLES} at "
             "most, and none for a shuffle that found nothing."
@@ -181,10 +184,10 @@ def scores_chart(findings: Findings, kind: Kind) -> Plot | None:
             if tested
             else "No shuffles were run."
         ),
-        _trust_keys(found, "dot") + [Key("Shuffled data", MISSING, "line")] * tested,
+        _trust_keys(found, "dot") + [Key("Shuffled data", _SHUFFLED, "line")] * tested,
         panels,
         "Rank",
-        "Score (1 if lower)",
+        "Score",
         logarithmic=True,
     )
 

@@ -54,4 +54,5 @@ def share(shown: int, count: int, one: str, many: str = "") -> str:
 
 
 def abridged(names: Sequence[str], limit: int) -> str:
+    limit += len(names) == limit + 1
     return ", ".join(names[:limit]) + f" and {len(names) - limit:,} more" * (len(names) > limit)

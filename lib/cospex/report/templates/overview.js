@@ -129,11 +129,12 @@ function datasetListing() {
   const active = outline.datasets.map((_, dataset) => study.findings.filter((finding) => isSignificant(finding) && finding.active.includes(dataset)).length);
   const places = new Map(outline.datasets.map(({ name }, place) => [name, place]));
   const of = (column) => (row) => row[column];
-  const nameAndNote = (name, row) => [name, row.flagged && html("b", { class: "warning" }, "flagged")];
+  const nameAndNote = (name, row) => [name, (row.flagged || row.note) && html("b", { class: "warning" }, row.flagged ? "flagged" : "see the note")];
+  const notes = unique(study.diagnostics.map(of("note")).filter(Boolean)).map((note) => `${study.diagnostics.filter((row) => row.note === note).map(of("dataset")).join(", ")}: ${note}`);
   const component = "The share of the variance that one factor explains. Where it is high, a tissue, a treatment or a batch dominates.";
   const agreement = "The correlation of its network with the other datasets'. A dataset is flagged if that is no more than chance gives.";
   return listing({
-    name: "datasets", title: counted(outline.datasets.length, "dataset"),
+    name: "datasets", title: counted(outline.datasets.length, "dataset"), legend: notes.join("\n"),
     rows: firstWhere(firstWhere(study.diagnostics, of("note")), of("flagged")),
     columns: [
       textColumn("Dataset", "", of("dataset"), nameAndNote),
@@ -147,7 +148,6 @@ function datasetListing() {
       numberColumn("Agreement, genes", agreement, of("agreement"), (value) => fixed(value, 3)),
       numberColumn("Agreement, events", "The same for the network of events.", of("exon_agreement"), (value) => fixed(value, 3)),
       active.some(Boolean) && numberColumn("Findings", "How many significant ones are active in it.", (row) => active[places.get(row.dataset)]),
-      textColumn("Note", "", of("note"), (note) => html("span", { class: "warning" }, note)),
     ],
   });
 }
