@@ -199,7 +199,10 @@ def enriched_chart(findings: Findings, kind: Kind) -> Bars | None:
     if not (rows := [row for row in rows if row["subset"] == subset]):
         return None
     values = [rounded([100 * row[c] for row in rows]) for c in ("enriched_share", "random_share")]
-    which = "significant ones that do not follow their hosts" if subset != "all" else "of all"
+    which = plural(kind) if subset == "all" else f"significant {plural(kind)}"
+    which += " that do not follow their hosts" * (
+        subset != "all" and "exons" in findings.layers(kind)
+    )
     return Bars(
         f"Do the {plural(kind)} match known biology?",
         f"The {rows[0]['families']:,} {which}, against random sets matched in size and in "

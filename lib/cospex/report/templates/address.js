@@ -1,31 +1,52 @@
 // The address holds the view: `#PLACE?q=…&kind=…&trust=…&sort=…&rows=…`, where PLACE is a
 // finding's name or a section's id. Everything on the screen follows from it.
-const DEFAULTS = { q: "", kind: "", trust: byId("trust")?.options[0].value ?? "all", sort: "", rows: String(ROWS) };
+const DEFAULTS = {
+  q: "",
+  kind: "",
+  trust: byId("trust")?.options[0].value ?? "all",
+  sort: "",
+  rows: String(ROWS),
+};
 const PAGE_TITLE = document.title;
 
 function readAddress() {
   const [, place, rest] = location.hash.match(/^#?([^?]*)\??(.*)$/);
   const given = new URLSearchParams(rest);
-  const view = Object.fromEntries(Object.entries(DEFAULTS).map(([key, usual]) => [key, given.get(key) ?? usual]));
+  const view = Object.fromEntries(
+    Object.entries(DEFAULTS).map(([key, usual]) => [key, given.get(key) ?? usual]),
+  );
   for (const key of ["kind", "trust"]) {
-    if (![...(byId(key)?.options ?? [])].some((option) => option.value === view[key])) view[key] = DEFAULTS[key];
+    if (![...(byId(key)?.options ?? [])].some((option) => option.value === view[key]))
+      view[key] = DEFAULTS[key];
   }
   if (!(Number(view.rows) >= 1)) view.rows = DEFAULTS.rows;
   return { ...view, place };
 }
 
 function addressOf(view) {
-  const rest = String(new URLSearchParams(Object.keys(DEFAULTS).filter((key) => view[key] !== DEFAULTS[key]).map((key) => [key, view[key]])));
+  const rest = String(
+    new URLSearchParams(
+      Object.keys(DEFAULTS)
+        .filter((key) => view[key] !== DEFAULTS[key])
+        .map((key) => [key, view[key]]),
+    ),
+  );
   return `#${view.place}${rest && "?"}${rest}`;
 }
 
-const focusOn = (key) => [...document.querySelectorAll("[data-focus]")].find((element) => element.dataset.focus === key && element.offsetParent)?.focus({ preventScroll: true });
+const focusOn = (key) =>
+  [...document.querySelectorAll("[data-focus]")]
+    .find((element) => element.dataset.focus === key && element.offsetParent)
+    ?.focus({ preventScroll: true });
 
 // Links carry the search along, so that the way back to the table keeps it.
 function updateLinks() {
   const view = readAddress();
   for (const link of document.querySelectorAll('a[href^="#"]:not([data-fixed])')) {
-    link.setAttribute("href", addressOf({ ...view, place: link.getAttribute("href").slice(1).split("?")[0] }));
+    link.setAttribute(
+      "href",
+      addressOf({ ...view, place: link.getAttribute("href").slice(1).split("?")[0] }),
+    );
   }
 }
 
@@ -35,7 +56,15 @@ function render() {
   const listed = listedRows(view);
   byId("overview").hidden = Boolean(name);
   byId("finding").hidden = !name;
-  refill(byId("finding"), name && findingPage(name, view.q, listed.rows.map((row) => row.finding)));
+  refill(
+    byId("finding"),
+    name &&
+      findingPage(
+        name,
+        view.q,
+        listed.rows.map((row) => row.finding),
+      ),
+  );
   if (!name && byId("table")) showTable(view, listed);
   document.title = name ? `${name} ${byName.get(name)?.title ?? ""} – ${PAGE_TITLE}` : PAGE_TITLE;
   drawFigures();
@@ -44,7 +73,10 @@ function render() {
 }
 
 function remember() {
-  history.replaceState({ ...history.state, scroll: scrollY, focus: document.activeElement.dataset?.focus }, "");
+  history.replaceState(
+    { ...history.state, scroll: scrollY, focus: document.activeElement.dataset?.focus },
+    "",
+  );
 }
 
 function noteInAddress(changes) {
@@ -57,7 +89,12 @@ let typing = false;
 // Each change of the table is a step for Back, and so is a whole run of typing.
 function change(changes) {
   const focused = document.activeElement.dataset?.focus;
-  const address = addressOf({ ...readAddress(), place: "findings", rows: DEFAULTS.rows, ...changes });
+  const address = addressOf({
+    ...readAddress(),
+    place: "findings",
+    rows: DEFAULTS.rows,
+    ...changes,
+  });
   if (typing && "q" in changes) history.replaceState(history.state, "", address);
   else {
     remember();
@@ -93,7 +130,8 @@ history.scrollRestoration = "manual";
 buildOverview();
 byId("search")?.addEventListener("input", (event) => change({ q: event.target.value }));
 byId("search")?.addEventListener("change", () => (typing = false));
-for (const key of ["kind", "trust"]) byId(key)?.addEventListener("change", (event) => change({ [key]: event.target.value }));
+for (const key of ["kind", "trust"])
+  byId(key)?.addEventListener("change", (event) => change({ [key]: event.target.value }));
 document.addEventListener("click", followLink);
 addEventListener("popstate", arrive);
 addEventListener("scrollend", remember);

@@ -1,93 +1,88 @@
 // Each form of chart takes the width that it may fill, and gives its parts and its size.
-// Styles are attributes, so that a saved chart looks the same on its own.
-const ROW = 15;
-const FONT = { "font-family": "Arial, Helvetica, sans-serif", "font-size": 11.5 };
-const [END, MIDDLE, BOLD, FAINT] = [{ "text-anchor": "end" }, { "text-anchor": "middle" }, { "font-weight": "bold" }, { fill: "#555" }];
-const ruler = html("canvas", {}).getContext("2d");
-ruler.font = `${FONT["font-size"]}px ${FONT["font-family"]}`;
-
-const measure = (text) => ruler.measureText(text).width;
-const widest = (texts, limit) => Math.min(Math.max(0, ...texts.map(measure)), limit);
-const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-const brief = (value) => String(Number(value.toPrecision(3))).replace("-", "−");
-
-function shortened(text, room) {
-  let kept = text.length;
-  while (kept > 1 && measure(text.slice(0, kept) + (kept < text.length ? "…" : "")) > room + 0.5) kept--;
-  return kept < text.length ? `${text.slice(0, kept)}…` : text;
-}
-
-function words(x, y, text, attributes = {}, room = Infinity) {
-  const shown = shortened(text, room);
-  return svg("text", { x, y: y + 4, ...attributes }, shown, shown !== text && svg("title", {}, text));
-}
-
-const dot = (cx, cy, colour, filled = true, r = 4) => svg("circle", { cx, cy, r, stroke: colour, fill: filled ? colour : "white" });
-const line = (d, stroke, attributes = {}) => svg("path", { d, stroke, fill: "none", ...attributes });
-const linked = ({ finding }, ...parts) => (finding ? svg("a", { href: `#${finding}`, tabindex: -1 }, parts) : parts);
-const cellColour = (letter, { palette }) => palette[letter.charCodeAt(0) - "a".charCodeAt(0)] ?? outline.colours.missing;
-
-// One path for each colour keeps a large map quick, and still a vector drawing.
-function cells(rows, scale, x, top, width, height) {
-  const paths = {};
-  rows.forEach((row, r) =>
-    [...row].forEach((letter, c) => {
-      paths[letter] = `${paths[letter] ?? ""}M${x(c).toFixed(2)} ${top + r * ROW}h${width.toFixed(2)}v${height}h${-width.toFixed(2)}z`;
-    }),
-  );
-  return svg("g", { class: "cells", "shape-rendering": "crispEdges" }, Object.entries(paths).map(([letter, d]) => svg("path", { d, fill: cellColour(letter, scale) })));
-}
-
-function ticks(low, high) {
-  const rough = (high - low) / 4;
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= 0.8 * rough);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, place) => (first + place) * step);
-}
-
 function gridParts(chart, room) {
   const across = chart.columns.length;
-  const labels = widest(chart.rows.map((row) => row.text), clamp(room - 24 - 16 * across, 170, 340));
+  const labels = widest(
+    chart.rows.map((row) => row.text),
+    clamp(room - 24 - 16 * across, 170, 340),
+  );
   const left = labels + 20;
-  const cell = clamp(Math.floor((room - left - 30) / across), 12, 44);
+  const cell = clamp(Math.floor((room - left - 30) / across), 10, 44);
   const headings = widest(chart.columns, 190);
   const level = headings <= cell - 2;
-  const top = level ? 18 : 0.87 * headings + 14;
+  const angle = cell < 18 ? 90 : 60;
+  const top = level ? 18 : Math.sin((angle * Math.PI) / 180) * headings + 14;
   const x = (column) => left + (column + 0.5) * cell;
   const y = (row) => top + (row + 0.5) * ROW;
-  const overhang = level ? 0 : Math.max(...chart.columns.map((name, column) => x(column) + 0.5 * widest([name], 190) + 6));
+  const overhang =
+    level || angle === 90
+      ? 0
+      : Math.max(...chart.columns.map((name, column) => x(column) + 0.5 * widest([name], 190) + 6));
   const parts = [
     chart.columns.map((name, column) =>
-      words(x(column), top - 9, name, level ? MIDDLE : { transform: `rotate(-60 ${x(column)} ${top - 7})` }, 190),
+      words(
+        x(column) - (level ? 0 : 5),
+        top - 9,
+        name,
+        level ? MIDDLE : { transform: `rotate(-${angle} ${x(column)} ${top - 9})` },
+        190,
+      ),
     ),
-    chart.rows.map((row, place) => linked(row, dot(5, y(place), row.colour), words(14, y(place), row.text, {}, labels))),
+    chart.rows.map((row, place) =>
+      linked(row, dot(5, y(place), row.colour), words(14, y(place), row.text, {}, labels)),
+    ),
     cells(chart.cells, chart.scale, (column) => left + column * cell, top, cell - 1, ROW - 1),
-    svg("g", { class: "dots" }, chart.dots.map(([row, column]) => dot(x(column) - 0.5, y(row) - 0.5, "black", false, 2.5))),
+    svg(
+      "g",
+      { class: "dots" },
+      chart.dots.map(([row, column]) => dot(x(column) - 0.5, y(row) - 0.5, "black", false, 2.5)),
+    ),
   ];
-  return { parts, width: Math.max(left + across * cell, overhang), height: top + chart.rows.length * ROW, scales: [chart.scale] };
+  return {
+    parts,
+    width: Math.max(left + across * cell, overhang),
+    height: top + chart.rows.length * ROW,
+    scales: [chart.scale],
+  };
 }
 
 function heatMapParts(chart, room) {
-  const labels = widest(chart.strips.flatMap((strip) => [`${strip.heading}___`, ...strip.labels]), room > 600 ? 260 : 130);
+  const labels = widest(
+    chart.strips.flatMap((strip) => [`${strip.heading}___`, ...strip.labels]),
+    room > 600 ? 260 : 130,
+  );
   const sizes = chart.blocks.map((block) => block.samples.length);
   const gap = room > 600 ? 10 : 4;
   const free = room - labels - 8 - gap * sizes.length;
   const cell = clamp(free / sum(sizes), 0.5, 22);
   const widths = sizes.map((size) => size * cell);
   const starts = widths.map((_, place) => labels + 8 + sum(widths.slice(0, place)) + gap * place);
-  const columns = chart.blocks.flatMap((block, place) => block.samples.map((sample, column) => ({ block, sample, x: starts[place] + column * cell })));
+  const columns = chart.blocks.flatMap((block, place) =>
+    block.samples.map((sample, column) => ({ block, sample, x: starts[place] + column * cell })),
+  );
   // Where a heading is wider than its block, the blocks are numbered and listed above.
-  const numbered = chart.blocks.some((block, place) => Math.max(1.1 * measure(block.dataset), measure(block.note)) > widths[place] + gap - 4);
+  const numbered = chart.blocks.some(
+    (block, place) =>
+      Math.max(1.1 * measure(block.dataset), measure(block.note)) > widths[place] + gap - 4,
+  );
   const top = numbered ? ROW * (sizes.length + 1) + 8 : 2 * ROW + 2;
-  const entries = chart.blocks.map((block, place) => `${place + 1}: ${block.dataset} (${block.note})`);
+  const entries = chart.blocks.map(
+    (block, place) => `${place + 1}: ${block.dataset} (${block.note})`,
+  );
   const indent = Math.max(0, Math.min(starts[0], room - widest(entries, room)));
-  const right = Math.max(starts.at(-1) + widths.at(-1), numbered ? indent + widest(entries, room) : 0);
+  const right = Math.max(
+    starts.at(-1) + widths.at(-1),
+    numbered ? indent + widest(entries, room) : 0,
+  );
   const parts = chart.blocks.map((block, place) =>
     numbered
-      ? [words(indent, 7 + ROW * place, entries[place], FAINT, room), words(starts[place], top - 8, String(place + 1), BOLD)]
-      : [words(starts[place], 7, block.dataset, BOLD), words(starts[place], 7 + ROW, block.note, FAINT)],
+      ? [
+          words(indent, 7 + ROW * place, entries[place], FAINT, room),
+          words(starts[place], top - 8, String(place + 1), BOLD),
+        ]
+      : [
+          words(starts[place], 7, block.dataset, BOLD),
+          words(starts[place], 7 + ROW, block.note, FAINT),
+        ],
   );
   let y = top;
   chart.strips.forEach((strip, place) => {
@@ -96,14 +91,34 @@ function heatMapParts(chart, room) {
       parts.push(words(labels + 2, y - 8, strip.heading, { ...END, ...BOLD }, labels));
     }
     parts.push(
-      strip.labels.map((label, row) => words(labels + 2, y + (row + 0.5) * ROW, label, END, labels)),
-      cells(strip.cells, chart.scales[strip.scale], (column) => columns[column].x, y, cell, strip.scale ? ROW - 1 : ROW),
+      strip.labels.map((label, row) =>
+        words(labels + 2, y + (row + 0.5) * ROW, label, END, labels),
+      ),
+      cells(
+        strip.cells,
+        chart.scales[strip.scale],
+        (column) => columns[column].x,
+        y,
+        cell,
+        strip.scale ? ROW - 1 : ROW,
+      ),
     );
     y += strip.labels.length * ROW;
   });
   const samples = new Map(outline.datasets.map((dataset) => [dataset.name, dataset.samples]));
-  const hovers = columns.map(({ block, sample, x }) => svg("rect", { x, y: top, width: cell, height: y - top }, svg("title", {}, samples.get(block.dataset)[sample])));
-  return { parts: [parts, svg("g", { class: "samples", opacity: 0 }, hovers)], width: right, height: y, scales: chart.scales };
+  const hovers = columns.map(({ block, sample, x }) =>
+    svg(
+      "rect",
+      { x, y: top, width: cell, height: y - top },
+      svg("title", {}, samples.get(block.dataset)[sample]),
+    ),
+  );
+  return {
+    parts: [parts, svg("g", { class: "samples", opacity: 0 }, hovers)],
+    width: right,
+    height: y,
+    scales: chart.scales,
+  };
 }
 
 function barsParts(chart, room) {
@@ -115,17 +130,36 @@ function barsParts(chart, room) {
   const thickness = 16 / chart.values.length;
   const graded = chart.strong.includes(false);
   const rows = chart.labels.map((label, row) => [
-    words(labels, (row + 0.5) * step, label, { ...END, ...(graded && chart.strong[row] ? BOLD : {}) }, labels / 1.08),
+    words(
+      labels,
+      (row + 0.5) * step,
+      label,
+      { ...END, ...(graded && chart.strong[row] ? BOLD : {}) },
+      labels / 1.08,
+    ),
     chart.values.map((values, series) => {
-      const box = { x: left, y: row * step + 2.5 + series * thickness, width: Math.max(x(values[row]) - left, 0), height: thickness };
-      return svg("rect", { ...box, fill: chart.keys[series].colour, opacity: chart.strong[row] ? 1 : 0.4 }, svg("title", {}, String(values[row])));
+      const box = {
+        x: left,
+        y: row * step + 2.5 + series * thickness,
+        width: Math.max(x(values[row]) - left, 0),
+        height: thickness,
+      };
+      return svg(
+        "rect",
+        { ...box, fill: chart.keys[series].colour, opacity: chart.strong[row] ? 1 : 0.4 },
+        svg("title", {}, String(values[row])),
+      );
     }),
   ]);
   const parts = [
     rows,
-    chart.threshold !== null && line(`M${x(chart.threshold)} 0V${bottom}`, "black", { "stroke-dasharray": "3 3" }),
+    chart.threshold !== null &&
+      line(`M${x(chart.threshold)} 0V${bottom}`, "black", { "stroke-dasharray": "3 3" }),
     line(`M${left} 0V${bottom}H${left + span}`, "#333"),
-    ticks(0, chart.most).map((tick) => [line(`M${x(tick)} ${bottom}v3`, "#333"), words(x(tick), bottom + 11, brief(tick), MIDDLE)]),
+    ticks(0, chart.most).map((tick) => [
+      line(`M${x(tick)} ${bottom}v3`, "#333"),
+      words(x(tick), bottom + 11, brief(tick), MIDDLE),
+    ]),
     words(left + span / 2, bottom + 25, chart.axis, MIDDLE),
   ];
   return { parts, width: left + span + 14, height: bottom + 32 };
@@ -134,28 +168,53 @@ function barsParts(chart, room) {
 function panelParts(chart, panel, width, height) {
   const along = chart.logarithmic ? Math.log10 : (value) => value;
   const range = (values) => {
-    const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+    const [low, high] = [
+      values.reduce((a, b) => Math.min(a, b)),
+      values.reduce((a, b) => Math.max(a, b)),
+    ];
     const margin = 0.05 * (high - low) || 0.5;
     return [low - margin, high + margin];
   };
   const across = range(panel.series.flatMap((series) => series.x.map(along)));
   const up = range(panel.series.flatMap((series) => series.y.map(along)));
   const [left, top, right, bottom] = [chart.logarithmic ? 52 : 44, 20, width - 10, height - 38];
-  const x = (value) => (left + ((right - left) * (along(value) - across[0])) / (across[1] - across[0])).toFixed(1);
-  const y = (value) => (bottom - ((bottom - top) * (along(value) - up[0])) / (up[1] - up[0])).toFixed(1);
+  const x = (value) =>
+    (left + ((right - left) * (along(value) - across[0])) / (across[1] - across[0])).toFixed(1);
+  const y = (value) =>
+    (bottom - ((bottom - top) * (along(value) - up[0])) / (up[1] - up[0])).toFixed(1);
   const powers = [0, 1, 2, 3, 4, 5].flatMap((power) => [10 ** power, 3 * 10 ** power]);
-  const marks = ([low, high]) => (chart.logarithmic ? powers.filter((tick) => along(tick) >= low && along(tick) <= high) : ticks(low, high));
+  const marks = ([low, high]) =>
+    chart.logarithmic
+      ? powers.filter((tick) => along(tick) >= low && along(tick) <= high)
+      : ticks(low, high);
   return [
     words(left, 8, panel.heading, {}, width - left),
     line(`M${left} ${top}V${bottom}H${right}`, "#333"),
-    marks(across).map((tick) => [line(`M${x(tick)} ${bottom}v3`, "#333"), words(x(tick), bottom + 11, brief(tick), MIDDLE)]),
-    marks(up).map((tick) => [line(`M${left} ${y(tick)}h-3`, "#333"), words(left - 5, Number(y(tick)), brief(tick), END)]),
+    marks(across).map((tick) => [
+      line(`M${x(tick)} ${bottom}v3`, "#333"),
+      words(x(tick), bottom + 11, brief(tick), MIDDLE),
+    ]),
+    marks(up).map((tick) => [
+      line(`M${left} ${y(tick)}h-3`, "#333"),
+      words(left - 5, Number(y(tick)), brief(tick), END),
+    ]),
     words((left + right) / 2, bottom + 25, chart.x_axis, MIDDLE, width - left),
-    words(8, (top + bottom) / 2, chart.y_axis, { ...MIDDLE, transform: `rotate(-90 8 ${(top + bottom) / 2})` }),
+    words(8, (top + bottom) / 2, chart.y_axis, {
+      ...MIDDLE,
+      transform: `rotate(-90 8 ${(top + bottom) / 2})`,
+    }),
     panel.series.map((series) => {
       const points = series.x.map((value, place) => [x(value), y(series.y[place])]);
-      if (series.joined) return [line(`M${points.join("L")}`, series.colour), dot(...points[0], series.colour, true, 1)];
-      return svg("g", { class: "points", fill: series.colour, "fill-opacity": 0.85 }, points.map(([cx, cy]) => svg("circle", { cx, cy, r: 2.8 })));
+      if (series.joined)
+        return [
+          line(`M${points.join("L")}`, series.colour),
+          dot(...points[0], series.colour, true, 1),
+        ];
+      return svg(
+        "g",
+        { class: "points", fill: series.colour, "fill-opacity": 0.85 },
+        points.map(([cx, cy]) => svg("circle", { cx, cy, r: 2.8 })),
+      );
     }),
   ];
 }
@@ -167,7 +226,13 @@ function plotParts(chart, room) {
   const width = Math.min(Math.floor(room / across), chart.logarithmic ? 600 : 300);
   const height = chart.logarithmic ? 250 : width + 10;
   const parts = chart.panels.map((panel, place) =>
-    svg("g", { transform: `translate(${(place % across) * width} ${Math.floor(place / across) * height})` }, panelParts(chart, panel, width, height)),
+    svg(
+      "g",
+      {
+        transform: `translate(${(place % across) * width} ${Math.floor(place / across) * height})`,
+      },
+      panelParts(chart, panel, width, height),
+    ),
   );
   return { parts, width: across * width, height: Math.ceil(total / across) * height };
 }
@@ -177,78 +242,73 @@ function diagramParts({ columns, edges }, room) {
   const rows = Math.max(...columns.map((column) => column.nodes.length));
   const narrow = !arcs && room < 600;
   const [top, height] = [narrow ? 22 + ROW : 22, rows * (arcs ? ROW + 1 : ROW + 6)];
-  const reach = arcs ? Math.min(60 + 7 * rows, columns.length > 1 ? room / 2 - 125 : room - 140, 260) : 0;
+  const reach = arcs
+    ? Math.min(60 + 7 * rows, columns.length > 1 ? room / 2 - 125 : room - 140, 260)
+    : 0;
   const sides = arcs ? Math.min(columns.length, 2) : 0;
-  const longest = arcs ? Math.max((room - sides * reach - 52) / columns.length - 14, 70) : clamp((room - 170) / 2, 90, 300);
+  const longest = arcs
+    ? Math.max((room - sides * reach - 52) / columns.length - 14, 70)
+    : clamp((room - 170) / 2, 90, 300);
   const headings = columns.map(({ heading }) => (narrow ? heading.split(" ") : [heading]));
-  const widths = columns.map((column, place) => widest([...headings[place].map((text) => `${text}_`), ...column.nodes.map((node) => node.text)], longest) + 14);
-  const gap = arcs ? 40 : clamp((room - sum(widths) - 12) / Math.max(columns.length - 1, 1), 16, 230);
+  const widths = columns.map(
+    (column, place) =>
+      widest(
+        [...headings[place].map((text) => `${text}_`), ...column.nodes.map((node) => node.text)],
+        longest,
+      ) + 14,
+  );
+  const gap = arcs
+    ? 40
+    : clamp((room - sum(widths) - 12) / Math.max(columns.length - 1, 1), 16, 230);
   const lefts = widths.map((_, place) => 6 + reach + sum(widths.slice(0, place)) + gap * place);
   // Dots are on the side of the arcs, or else towards the middle column.
   const flipped = columns.map((_, place) => columns.length > 1 && place === (arcs ? 1 : 0));
   const dots = lefts.map((left, place) => left + (flipped[place] ? widths[place] : 0));
   const y = (column, node) => top + ((node + 0.5) * height) / columns[column].nodes.length;
   const end = (column, node, right) =>
-    dots[column] + (right === flipped[column] ? 0 : (right ? 1 : -1) * (13 + widest([columns[column].nodes[node].text], longest)));
+    dots[column] +
+    (right === flipped[column]
+      ? 0
+      : (right ? 1 : -1) * (13 + widest([columns[column].nodes[node].text], longest)));
   const curves = edges.map(([one, a, other, b, weight]) => {
     const [from, to, size] = [y(one, a), y(other, b), Math.abs(weight ?? 0.4)];
     const bulge = dots[one] + (flipped[one] ? 1.3 : -1.3) * reach * ((to - from) / height) ** 0.7;
     const [leaves, arrives] = [lefts[other] - gap, lefts[other]];
     const middle = leaves + gap / 2;
-    const d = one === other
-      ? `M${dots[one]} ${from}C${bulge} ${from} ${bulge} ${to} ${dots[one]} ${to}`
-      : `M${end(one, a, true)} ${from}H${leaves}C${middle} ${from} ${middle} ${to} ${arrives} ${to}H${end(other, b, false)}`;
+    const d =
+      one === other
+        ? `M${dots[one]} ${from}C${bulge} ${from} ${bulge} ${to} ${dots[one]} ${to}`
+        : `M${end(one, a, true)} ${from}H${leaves}C${middle} ${from} ${middle} ${to} ${arrives} ${to}H${end(other, b, false)}`;
     if (weight === null) return line(d, "#777", { class: "host", "stroke-dasharray": "3 2" });
-    const style = { class: "edge", "stroke-width": (arcs ? 1.8 : 3.4) * size, opacity: one === other ? 0.6 * size : 0.7 };
-    return fill(line(d, outline.colours[weight > 0 ? "together" : "opposed"], style), {}, [svg("title", {}, fixed(weight))]);
+    const style = {
+      class: "edge",
+      "stroke-width": (arcs ? 1.8 : 3.4) * size,
+      opacity: one === other ? 0.6 * size : 0.7,
+    };
+    return fill(line(d, outline.colours[weight > 0 ? "together" : "opposed"], style), {}, [
+      svg("title", {}, fixed(weight)),
+    ]);
   });
   const nodes = columns.map((column, place) => {
     const [x, anchor] = flipped[place] ? [dots[place] - 9, END] : [dots[place] + 9, {}];
     return [
       headings[place].map((text, row) => words(x, 8 + ROW * row, text, { ...anchor, ...BOLD })),
-      column.nodes.map((node, row) => linked(node, svg("g", { class: "node" }, dot(dots[place], y(place, row), node.colour, node.filled), words(x, y(place, row), node.text, anchor, longest)))),
+      column.nodes.map((node, row) =>
+        linked(
+          node,
+          svg(
+            "g",
+            { class: "node" },
+            dot(dots[place], y(place, row), node.colour, node.filled),
+            words(x, y(place, row), node.text, anchor, longest),
+          ),
+        ),
+      ),
     ];
   });
-  return { parts: [curves, nodes], width: lefts.at(-1) + widths.at(-1) + (sides > 1 ? reach : 0) + 6, height: top + height };
-}
-
-const FORMS = { Grid: gridParts, HeatMap: heatMapParts, Bars: barsParts, Plot: plotParts, Diagram: diagramParts };
-
-function keyEntry({ text, colour, shape }) {
-  const mark = {
-    box: () => svg("rect", { y: -5, width: 10, height: 10, fill: colour }),
-    dot: () => dot(5, 0, colour),
-    ring: () => dot(5, 0, colour, false, 2.5),
-    line: () => line("M-2 0h13", colour, { "stroke-width": 2 }),
-    dashes: () => line("M-2 0h13", colour, { "stroke-dasharray": "3 2" }),
-  }[shape]();
-  return { parts: [mark, words(15, 0, text, {}, 220)], width: 15 + widest([text], 220) };
-}
-
-function scaleEntries({ title, palette, low, high, levels }) {
-  const named = widest([title], 190);
-  const name = words(0, 0, title, FAINT, 190);
-  if (levels.length) return [{ parts: name, width: named - 6, opens: true }, ...levels.map((text, place) => keyEntry({ text, colour: palette[place], shape: "box" }))];
-  const [start, step] = [named + measure(brief(low)) + 12, 84 / palette.length];
-  const swatches = palette.map((colour, place) => svg("rect", { x: start + place * step, y: -5, width: step + 0.5, height: 10, fill: colour }));
-  return [{ parts: [name, words(start - 4, 0, brief(low), END), swatches, words(start + 88, 0, brief(high))], width: start + 88 + measure(brief(high)) }];
-}
-
-// The chart with its keys and scales below it.
-function chartParts(chart, room) {
-  const { parts, width, height, scales = [] } = FORMS[chart.form](chart, room);
-  const entries = [...chart.keys.map(keyEntry), ...scales.flatMap(scaleEntries)];
-  let [x, y, right] = [3, height + 16, width];
-  const keys = entries.map((entry) => {
-    if (x > 3 && (entry.opens || x + entry.width > Math.min(room, Math.max(width, 520)))) [x, y] = [3, y + ROW + 3];
-    const placed = svg("g", { transform: `translate(${x} ${y})` }, entry.parts);
-    right = Math.max(right, x + entry.width);
-    x += entry.width + 16;
-    return placed;
-  });
-  return { parts: [parts, keys], width: Math.ceil(right), height: Math.ceil(entries.length ? y + 10 : height) };
-}
-
-function picture({ parts, width, height }, description) {
-  return svg("svg", { width, height, ...FONT, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": description }, svg("rect", { width, height, fill: "white" }), parts);
+  return {
+    parts: [curves, nodes],
+    width: lefts.at(-1) + widths.at(-1) + (sides > 1 ? reach : 0) + 6,
+    height: top + height,
+  };
 }

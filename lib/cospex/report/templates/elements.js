@@ -2,7 +2,9 @@ async function unpack(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 const byId = (id) => document.getElementById(id);
@@ -23,8 +25,10 @@ function fill(element, attributes, children) {
   return element;
 }
 
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const html = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 function refill(element, ...children) {
   element.replaceChildren();
@@ -35,11 +39,19 @@ const count = (number) => number.toLocaleString("en");
 const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const fixed = (value, digits = 2) => value.toFixed(digits).replace("-", "−");
-const percent = (value) => (value > 0 && value < 0.001 ? "< 0.1%" : `${(100 * value).toFixed(value > 0 && value < 0.1 ? 1 : 0)}%`);
-const joined = (parts, separator = ", ") => parts.flatMap((part, place) => (place ? [separator, part] : [part]));
-const abridged = (names, limit) => [joined(names.slice(0, limit)), names.length > limit && ` and ${count(names.length - limit)} more`];
+const percent = (value) =>
+  value > 0 && value < 0.001
+    ? "< 0.1%"
+    : `${(100 * value).toFixed(value > 0 && value < 0.1 ? 1 : 0)}%`;
+const joined = (parts, separator = ", ") =>
+  parts.flatMap((part, place) => (place ? [separator, part] : [part]));
+const abridged = (names, limit) => [
+  joined(names.slice(0, limit)),
+  names.length > limit && ` and ${count(names.length - limit)} more`,
+];
 const unique = (values) => [...new Set(values)];
-const significant = (rows) => rows.filter((row) => row.q_value !== null && row.q_value <= outline.level);
+const significant = (rows) =>
+  rows.filter((row) => row.q_value !== null && row.q_value <= outline.level);
 
 function chance(value) {
   if (value < 1e-99) return "< 1e-99";
@@ -53,8 +65,12 @@ const termName = ([term]) => study.terms[term][2] || study.terms[term][1];
 const inCore = (term) => term[4];
 const traitName = ({ trait, level }) => (level ? `${trait}: ${level}` : trait);
 const activeNames = (finding) => finding.active.map((dataset) => outline.datasets[dataset].name);
-const sizeOf = (finding) => Object.entries(finding.members).map(([layer, { nodes }]) => counted(nodes.length, MEMBERS[layer])).join(" and ");
-const hostsOf = (finding) => unique((finding.members.exons?.nodes ?? []).map((exon) => study.hosts[exon]));
+const sizeOf = (finding) =>
+  Object.entries(finding.members)
+    .map(([layer, { nodes }]) => counted(nodes.length, MEMBERS[layer]))
+    .join(" and ");
+const hostsOf = (finding) =>
+  unique((finding.members.exons?.nodes ?? []).map((exon) => study.hosts[exon]));
 const genesOf = (finding) => finding.members.genes?.nodes ?? hostsOf(finding);
 
 function badge(trust, ...content) {
@@ -64,5 +80,8 @@ function badge(trust, ...content) {
 
 function findingLink(name) {
   const finding = byName.get(name);
-  return badge(finding.trust, html("a", { href: `#${name}`, "data-focus": name }, html("b", {}, name), " ", finding.title));
+  return badge(
+    finding.trust,
+    html("a", { href: `#${name}`, "data-focus": name }, html("b", {}, name), " ", finding.title),
+  );
 }

@@ -2,8 +2,19 @@
 // sorted. `show` makes a value's cell from the value and its row.
 const ROWS = 15;
 const isEmpty = (value) => value === null || value === undefined || value === "";
-const textColumn = (title, meaning, value, show = (text) => text) => ({ title, meaning, value, show });
-const numberColumn = (title, meaning, value, show = count) => ({ title, meaning, value, show, style: "number" });
+const textColumn = (title, meaning, value, show = (text) => text) => ({
+  title,
+  meaning,
+  value,
+  show,
+});
+const numberColumn = (title, meaning, value, show = count) => ({
+  title,
+  meaning,
+  value,
+  show,
+  style: "number",
+});
 
 function spreadsheetCell(value) {
   if (typeof value !== "string") return value ?? "";
@@ -12,22 +23,57 @@ function spreadsheetCell(value) {
 }
 
 function tabulated(title, legend, columns, rows) {
-  const notes = [title, legendOf(legend), ...columns.filter((column) => column.meaning).map((column) => `${column.title}: ${column.meaning}`)];
-  const lines = [columns.map((column) => column.title), ...rows.map((row) => columns.map((column) => column.value(row)))];
-  return [...notes.map((note) => `# ${note.replace(/\s+/g, " ")}`), ...lines.map((cells) => cells.map(spreadsheetCell).join("\t")), ""].join("\n");
+  const notes = [
+    title,
+    legendOf(legend),
+    ...columns
+      .filter((column) => column.meaning)
+      .map((column) => `${column.title}: ${column.meaning}`),
+  ];
+  const lines = [
+    columns.map((column) => column.title),
+    ...rows.map((row) => columns.map((column) => column.value(row))),
+  ];
+  return [
+    ...notes.map((note) => `# ${note.replace(/\s+/g, " ")}`),
+    ...lines.map((cells) => cells.map(spreadsheetCell).join("\t")),
+    "",
+  ].join("\n");
 }
 
 // `heading` makes a column's heading cell, and `onMore` hears how many rows are shown.
-function listing({ name, title, legend = "", columns: every, rows, limit = ROWS, buttons = [], heading, onMore }) {
-  const columns = every.filter((column) => column && rows.some((row) => !isEmpty(column.value(row))));
+function listing({
+  name,
+  title,
+  legend = "",
+  columns: every,
+  rows,
+  limit = ROWS,
+  buttons = [],
+  heading,
+  onMore,
+}) {
+  const columns = every.filter(
+    (column) => column && rows.some((row) => !isEmpty(column.value(row))),
+  );
   const cell = (column, row) => {
     const value = column.value(row);
-    return html("td", { class: column.style, "data-title": column.title }, !isEmpty(value) && column.show(value, row));
+    return html(
+      "td",
+      { class: column.style, "data-title": column.title },
+      !isEmpty(value) && column.show(value, row),
+    );
   };
   const body = html("tbody", {});
   const tally = html("span", { class: "hint" });
   const extend = (end) => {
-    const added = rows.slice(body.rows.length, end).map((row) => html("tr", { tabindex: -1 }, columns.map((column) => cell(column, row))));
+    const added = rows.slice(body.rows.length, end).map((row) =>
+      html(
+        "tr",
+        { tabindex: -1 },
+        columns.map((column) => cell(column, row)),
+      ),
+    );
     fill(body, {}, added);
     tally.textContent = `${count(body.rows.length)} of ${count(rows.length)} shown. Copy and Save take all.`;
     footer.hidden = body.rows.length === rows.length;
@@ -40,14 +86,37 @@ function listing({ name, title, legend = "", columns: every, rows, limit = ROWS,
   };
   const footer = html("div", { class: "actions" }, action("Show more", title, showMore), tally);
   extend(limit);
-  const headings = columns.map((column) => fill(heading?.(column) ?? html("th", {}, column.title), { scope: "col", class: column.style, title: column.meaning }, []));
-  const meanings = columns.filter((column) => column.meaning).map((column) => [html("dt", {}, column.title), html("dd", {}, column.meaning)]);
+  const headings = columns.map((column) =>
+    fill(
+      heading?.(column) ?? html("th", {}, column.title),
+      { scope: "col", class: column.style, title: column.meaning },
+      [],
+    ),
+  );
+  const meanings = columns
+    .filter((column) => column.meaning)
+    .map((column) => [html("dt", {}, column.title), html("dd", {}, column.meaning)]);
   return html(
-    "div", { class: "listing", "data-name": name },
-    html("div", { class: "heading" }, html("h3", {}, title), html("div", { class: "actions" }, textActions(title, "tsv", () => tabulated(title, legend, columns, rows)), buttons)),
+    "div",
+    { class: "listing", "data-name": name },
+    html(
+      "div",
+      { class: "heading" },
+      html("h3", {}, title),
+      html(
+        "div",
+        { class: "actions" },
+        textActions(title, "tsv", () => tabulated(title, legend, columns, rows)),
+        buttons,
+      ),
+    ),
     legend && html("p", { class: "hint" }, legend),
     html("details", {}, html("summary", {}, "What the columns mean"), html("dl", {}, meanings)),
-    html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, headings)), body)),
+    html(
+      "div",
+      { class: "scroll" },
+      html("table", {}, html("thead", {}, html("tr", {}, headings)), body),
+    ),
     footer,
   );
 }

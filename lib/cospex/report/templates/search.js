@@ -1,18 +1,26 @@
 const folded = (text) => text.toLowerCase().trim().replace(/\s+/g, " ");
 // Only in an accession is `.12` a version: elsewhere it may be part of a name.
-const unversioned = (text) => text.replace(/^(ens[a-z]*[gt]\d+|[nx][mr]_\d+)\.\d+(_\d+|_par_y)?/, "$1");
+const unversioned = (text) =>
+  text.replace(/^(ens[a-z]*[gt]\d+|[nx][mr]_\d+)\.\d+(_\d+|_par_y)?/, "$1");
 const searchKey = (text) => unversioned(folded(text));
 
 function makeIndex() {
-  const keys = (layer) => study.ids[layer].map((id, node) => [searchKey(id), folded(study.labels[layer][node])]);
+  const keys = (layer) =>
+    study.ids[layer].map((id, node) => [searchKey(id), folded(study.labels[layer][node])]);
   const index = {
     genes: keys("genes"),
     exons: keys("exons"),
     terms: study.terms.map(([, id, name]) => [folded(id), folded(name)]),
     datasets: outline.datasets.map(({ name }) => [folded(name)]),
   };
-  const others = study.findings.flatMap((finding) => [finding.name, ...finding.traits.map((test) => test.trait)]).map(folded);
-  return { ...index, nodeNames: new Set([...index.genes, ...index.exons].flat()), otherNames: new Set([...others, ...index.datasets.flat()]) };
+  const others = study.findings
+    .flatMap((finding) => [finding.name, ...finding.traits.map((test) => test.trait)])
+    .map(folded);
+  return {
+    ...index,
+    nodeNames: new Set([...index.genes, ...index.exons].flat()),
+    otherNames: new Set([...others, ...index.datasets.flat()]),
+  };
 }
 
 let searchIndex;
@@ -23,10 +31,14 @@ function searchedNames(query) {
   const parted = (text) => {
     const key = searchKey(text);
     const parts = text.split(/[\s,;]+/).filter(Boolean);
-    const isPhrase = () => [...terms, ...datasets].some((names) => names.some((name) => name.includes(key)));
-    const known = parts.filter((part) => nodeNames.has(searchKey(part)) || otherNames.has(folded(part)));
+    const isPhrase = () =>
+      [...terms, ...datasets].some((names) => names.some((name) => name.includes(key)));
+    const known = parts.filter(
+      (part) => nodeNames.has(searchKey(part)) || otherNames.has(folded(part)),
+    );
     if (parts.length < 2) return parts;
-    if (nodeNames.has(key) || otherNames.has(key) || (known.length < parts.length && isPhrase())) return [text.trim()];
+    if (nodeNames.has(key) || otherNames.has(key) || (known.length < parts.length && isPhrase()))
+      return [text.trim()];
     if (/[,;]/.test(text)) return text.split(/[,;]/).flatMap(parted);
     return known.length ? parts : [text.trim()];
   };
@@ -39,30 +51,91 @@ function matcher(name) {
   const isNode = searchIndex.nodeNames.has(key);
   const asWord = new RegExp(`(^|[^a-z0-9])${key.replace(/[^a-z0-9 ]/g, "\\$&")}($|[^a-z0-9])`);
   // A gene's name is not sought inside other genes' or datasets' names, and in a term only as a word.
-  const inside = (text) => !isNode && key.length > 1 && !byName.has(name.toUpperCase()) && text.includes(key);
+  const inside = (text) =>
+    !isNode && key.length > 1 && !byName.has(name.toUpperCase()) && text.includes(key);
   const grade = (names, partly = inside) => (names.includes(key) ? 2 : Number(names.some(partly)));
-  const [genes, exons, datasets] = ["genes", "exons", "datasets"].map((what) => searchIndex[what].map((names) => grade(names)));
-  const terms = searchIndex.terms.map((names) => grade(names, (text) => inside(text) || (isNode && text.includes(key) && asWord.test(text))));
+  const [genes, exons, datasets] = ["genes", "exons", "datasets"].map((what) =>
+    searchIndex[what].map((names) => grade(names)),
+  );
+  const terms = searchIndex.terms.map((names) =>
+    grade(names, (text) => inside(text) || (isNode && text.includes(key) && asWord.test(text))),
+  );
   const match = (finding) => {
     const found = [];
     const note = (items, gradeOf, why, strength = 1) => {
       const best = items.find((item) => gradeOf(item) === 2) ?? items.find(gradeOf);
-      if (best !== undefined) found.push({ name, exact: gradeOf(best) === 2, strength, why: why(best) });
+      if (best !== undefined)
+        found.push({ name, exact: gradeOf(best) === 2, strength, why: why(best) });
     };
     const own = finding.members.genes?.nodes ?? [];
-    note([finding.name], (text) => 2 * (folded(text) === key), () => "its name", 3);
-    note(own, (gene) => genes[gene], (gene) => `${geneLabel(gene)} is a member`, 2);
-    if (!found.length) note(hostsOf(finding), (gene) => genes[gene], (gene) => `an event of ${geneLabel(gene)} is a member`, 2);
-    if (!found.length) note(finding.members.exons?.nodes ?? [], (exon) => exons[exon], (exon) => `${study.labels.exons[exon]} is a member`, 2);
-    note(significant(finding.regulators), ({ gene }) => genes[gene], ({ gene, rank }) => `${geneLabel(gene)} is candidate regulator ${rank}`);
-    note(finding.terms, ([term]) => terms[term], (term) => `term: ${termName(term)}${inCore(term) ? "" : " (of another cluster than the core)"}`);
-    const factors = finding.paths.flatMap((path) => [path.transcription_factor, path.mediator, path.splicing_factor]);
-    note(factors, (factor) => grade([folded(factor)]), (factor) => `${factor} is on a path between its factors`);
-    note(significant(finding.traits), (test) => grade([folded(test.trait), folded(test.level)]), (test) => `goes with ${traitName(test)}`);
-    note(finding.active, (dataset) => datasets[dataset], (dataset) => `active in ${outline.datasets[dataset].name}`, 0);
+    note(
+      [finding.name],
+      (text) => 2 * (folded(text) === key),
+      () => "its name",
+      3,
+    );
+    note(
+      own,
+      (gene) => genes[gene],
+      (gene) => `${geneLabel(gene)} is a member`,
+      2,
+    );
+    if (!found.length)
+      note(
+        hostsOf(finding),
+        (gene) => genes[gene],
+        (gene) => `an event of ${geneLabel(gene)} is a member`,
+        2,
+      );
+    if (!found.length)
+      note(
+        finding.members.exons?.nodes ?? [],
+        (exon) => exons[exon],
+        (exon) => `${study.labels.exons[exon]} is a member`,
+        2,
+      );
+    note(
+      significant(finding.regulators),
+      ({ gene }) => genes[gene],
+      ({ gene, rank }) => `${geneLabel(gene)} is candidate regulator ${rank}`,
+    );
+    note(
+      finding.terms,
+      ([term]) => terms[term],
+      (term) =>
+        `term: ${termName(term)}${inCore(term) ? "" : " (of another cluster than the core)"}`,
+    );
+    const factors = finding.paths.flatMap((path) => [
+      path.transcription_factor,
+      path.mediator,
+      path.splicing_factor,
+    ]);
+    note(
+      factors,
+      (factor) => grade([folded(factor)]),
+      (factor) => `${factor} is on a path between its factors`,
+    );
+    note(
+      significant(finding.traits),
+      (test) => grade([folded(test.trait), folded(test.level)]),
+      (test) => `goes with ${traitName(test)}`,
+    );
+    note(
+      finding.active,
+      (dataset) => datasets[dataset],
+      (dataset) => `active in ${outline.datasets[dataset].name}`,
+      0,
+    );
     return found;
   };
-  return { name, isNode, match, hasTerm: ([term]) => terms[term] > 0, hasNode: (layer, node) => (layer === "genes" ? genes[node] : exons[node] || genes[study.hosts[node]]) > 0 };
+  return {
+    name,
+    isNode,
+    match,
+    hasTerm: ([term]) => terms[term] > 0,
+    hasNode: (layer, node) =>
+      (layer === "genes" ? genes[node] : exons[node] || genes[study.hosts[node]]) > 0,
+  };
 }
 
 let lastSearch = { query: "", matchers: [] };
@@ -79,10 +152,19 @@ function matchersOf(query) {
 function search(query) {
   const matchers = matchersOf(query);
   const rows = study.findings.map((finding) => {
-    const matches = matchers.flatMap(({ match }) => match(finding)).sort((a, b) => b.exact - a.exact);
+    const matches = matchers
+      .flatMap(({ match }) => match(finding))
+      .sort((a, b) => b.exact - a.exact);
     const exact = matches.filter((match) => match.exact);
-    return { finding, matches, names: unique(exact.map((match) => match.name)).length, strength: Math.max(0, ...(exact.length ? exact : matches).map((match) => match.strength)) };
+    return {
+      finding,
+      matches,
+      names: unique(exact.map((match) => match.name)).length,
+      strength: Math.max(0, ...(exact.length ? exact : matches).map((match) => match.strength)),
+    };
   });
   if (!matchers.length) return rows;
-  return rows.filter((row) => row.matches.length).sort((a, b) => b.names - a.names || b.strength - a.strength);
+  return rows
+    .filter((row) => row.matches.length)
+    .sort((a, b) => b.names - a.names || b.strength - a.strength);
 }

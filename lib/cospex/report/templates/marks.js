@@ -1,0 +1,72 @@
+// Styles are attributes, so that a saved chart looks the same on its own.
+const ROW = 15;
+const FONT = { "font-family": "Arial, Helvetica, sans-serif", "font-size": 11.5 };
+const [END, MIDDLE, BOLD, FAINT] = [
+  { "text-anchor": "end" },
+  { "text-anchor": "middle" },
+  { "font-weight": "bold" },
+  { fill: "#555" },
+];
+const ruler = html("canvas", {}).getContext("2d");
+ruler.font = `${FONT["font-size"]}px ${FONT["font-family"]}`;
+
+const measure = (text) => ruler.measureText(text).width;
+const widest = (texts, limit) => Math.min(Math.max(0, ...texts.map(measure)), limit);
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const brief = (value) => String(Number(value.toPrecision(3))).replace("-", "−");
+
+function shortened(text, room) {
+  let kept = text.length;
+  while (kept > 1 && measure(text.slice(0, kept) + (kept < text.length ? "…" : "")) > room + 0.5)
+    kept--;
+  return kept < text.length ? `${text.slice(0, kept)}…` : text;
+}
+
+function words(x, y, text, attributes = {}, room = Infinity) {
+  const shown = shortened(text, room);
+  return svg(
+    "text",
+    { x, y: y + 4, ...attributes },
+    shown,
+    shown !== text && svg("title", {}, text),
+  );
+}
+
+const dot = (cx, cy, colour, filled = true, r = 4) =>
+  svg("circle", { cx, cy, r, stroke: colour, fill: filled ? colour : "white" });
+const line = (d, stroke, attributes = {}) =>
+  svg("path", { d, stroke, fill: "none", ...attributes });
+const linked = ({ finding }, ...parts) =>
+  finding ? svg("a", { href: `#${finding}`, tabindex: -1 }, parts) : parts;
+const cellColour = (letter, { palette }) =>
+  palette[letter.charCodeAt(0) - "a".charCodeAt(0)] ?? outline.colours.missing;
+
+// One path for each colour keeps a large map quick, and still a vector drawing.
+function cells(rows, scale, x, top, width, height) {
+  const paths = {};
+  // A hair wider, so that rounding leaves no seam.
+  const span = (width + 0.02).toFixed(2);
+  rows.forEach((row, r) =>
+    [...row].forEach((letter, c) => {
+      paths[letter] =
+        `${paths[letter] ?? ""}M${x(c).toFixed(2)} ${top + r * ROW}h${span}v${height}h-${span}z`;
+    }),
+  );
+  return svg(
+    "g",
+    { class: "cells", "shape-rendering": "crispEdges" },
+    Object.entries(paths).map(([letter, d]) => svg("path", { d, fill: cellColour(letter, scale) })),
+  );
+}
+
+function ticks(low, high) {
+  const rough = (high - low) / 4;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= 0.8 * rough);
+  const first = Math.ceil(low / step);
+  return Array.from(
+    { length: Math.floor(high / step) - first + 1 },
+    (_, place) => (first + place) * step,
+  );
+}

@@ -1,0 +1,228 @@
+const isSignificant = (finding) => ["sound", "caution"].includes(finding.trust);
+const memberCount =
+  (layer) =>
+  ({ finding }) =>
+    finding.members[layer]?.nodes.length;
+const inUse = (verdicts, used) =>
+  Object.entries(verdicts).filter(([key]) => study.findings.some((finding) => used(finding, key)));
+
+function nameCell(_, { finding }) {
+  const warnings = finding.warnings.map((key) =>
+    html("span", { title: outline.warnings[key].meaning }, outline.warnings[key].label),
+  );
+  const doubt = !isSignificant(finding) && html("small", {}, outline.trust[finding.trust].label);
+  return [
+    findingLink(finding.name),
+    doubt,
+    warnings.length > 0 && html("span", { class: "warning" }, joined(warnings)),
+  ];
+}
+
+function nameText({ finding }) {
+  const notes = [
+    outline.trust[finding.trust].label,
+    ...finding.warnings.map((key) => outline.warnings[key].label),
+  ];
+  return `${finding.name} ${finding.title} (${notes.join("; ")})`;
+}
+
+function bestTerm({ finding }) {
+  const [term] = finding.terms;
+  return term && `${termName(term)}${inCore(term) ? "" : " (of another cluster than the core)"}`;
+}
+
+const hinted = (text) => html("span", { class: "hint" }, text);
+// `sort` is a column's name in the address. `first` is its direction on the first click.
+const FINDING_COLUMNS = [
+  {
+    ...textColumn(
+      "Finding",
+      "Its number, and a name from its best term, its best candidate regulator, its place in the genome or its leading genes.",
+      nameText,
+      nameCell,
+    ),
+    sort: "name",
+    key: ({ finding }) => 1e6 * Object.keys(outline.kinds).indexOf(finding.kind) + finding.rank,
+  },
+  textColumn("Why it matches", "Exact matches come first.", ({ matches }) =>
+    unique(matches.map(({ why, exact }) => (exact ? why : `in part: ${why}`))).join("; "),
+  ),
+  { ...numberColumn("q", Q_MEANING, ({ finding }) => finding.q_value, chance), sort: "q" },
+  {
+    ...numberColumn("Genes", "How many genes are co-expressed.", memberCount("genes")),
+    sort: "genes",
+    first: "-",
+  },
+  {
+    ...numberColumn("Events", "How many splicing events change together.", memberCount("exons")),
+    sort: "events",
+    first: "-",
+  },
+  {
+    ...numberColumn(
+      "Datasets",
+      "In how many it is active.",
+      ({ finding }) => finding.active.length,
+    ),
+    sort: "datasets",
+    first: "-",
+  },
+  {
+    ...numberColumn(
+      "Heaviness",
+      "The mean correlation weight among its members, from 0 to 1, in its weakest active dataset and layer. A family must be heavy. A programme need not be, since it is sought with each dataset's dominant factors damped.",
+      ({ finding }) => finding.heaviness,
+      (value) => fixed(value),
+    ),
+    sort: "heaviness",
+    first: "-",
+  },
+  textColumn(
+    "Leading genes",
+    "Its most central members or, for events, their host genes.",
+    ({ finding }) => genesOf(finding).slice(0, 3).map(geneLabel).join(", "),
+    hinted,
+  ),
+  {
+    ...textColumn(
+      "Best term",
+      "Its most enriched. A family's core is its best cluster; a term of another of its clusters says so.",
+      bestTerm,
+      hinted,
+    ),
+    sort: "term",
+  },
+  textColumn(
+    "Traits",
+    `Those that its score goes with, at q ≤ ${outline.level}.`,
+    ({ finding }) =>
+      unique(significant(finding.traits).map((test) => test.trait))
+        .slice(0, 3)
+        .join(", "),
+    hinted,
+  ),
+];
+
+function passes(finding, { kind, trust }) {
+  return (
+    (!kind || finding.kind === kind) &&
+    (trust === "all" ||
+      trust === finding.trust ||
+      (trust === "significant" && isSignificant(finding)))
+  );
+}
+
+// The rows that match the search, and those of them that pass the filter, in order.
+function listedRows(view) {
+  const matching = search(view.q);
+  const rows = matching.filter(({ finding }) => passes(finding, view));
+  const column = FINDING_COLUMNS.find(({ sort }) => sort === view.sort.replace(/^-/, ""));
+  if (column) {
+    const [key, direction] = [column.key ?? column.value, view.sort.startsWith("-") ? -1 : 1];
+    const compare = (a, b) =>
+      isEmpty(a) - isEmpty(b) ||
+      (isEmpty(a) ? 0 : direction * (typeof a === "string" ? a.localeCompare(b) : a - b));
+    rows.sort((a, b) => compare(key(a), key(b)));
+  }
+  return { matching, rows };
+}
+
+function searchVerdicts(view, matching, rows) {
+  const namesIn = (some, test = () => true) =>
+    new Set(some.flatMap((row) => row.matches.filter(test).map((match) => match.name)));
+  const [matched, exact, shown] = [
+    namesIn(matching),
+    namesIn(matching, (match) => match.exact),
+    namesIn(rows),
+  ];
+  const matchers = matchersOf(view.q);
+  const say = (test, ...text) => {
+    const names = matchers.filter(test).map(({ name }) => name);
+    return names.length > 0 && html("p", {}, html("b", {}, names.join(", ")), ": ", text);
+  };
+  const hidden = matching.length - rows.length;
+  const reveal = html(
+    "button",
+    { class: "action", click: () => (change({ kind: "", trust: "all" }), byId("trust").focus()) },
+    "Show all",
+  );
+  return [
+    say(({ name, isNode }) => isNode && !exact.has(name), "in the study, but in no finding."),
+    say(
+      ({ name, isNode }) => !isNode && !matched.has(name),
+      `unknown. No gene or event of the study, and no term or trait of a finding, has this name. If a gene was left out, ${outline.folder}/profiles/dropped.tsv says why.`,
+    ),
+    say(
+      ({ name }) => matched.has(name) && !shown.has(name),
+      "only in findings that the filter hides.",
+    ),
+    matchers.length > 0 &&
+      hidden > 0 &&
+      html(
+        "p",
+        {},
+        `${counted(hidden, "matching finding is", "matching findings are")} hidden by the filter. `,
+        reveal,
+      ),
+    !rows.length && !matchers.length && html("p", {}, "No finding passes the filter. ", reveal),
+  ];
+}
+
+function sortHeading(column, view) {
+  if (!column.sort) return null;
+  const [up, down] = [column.sort, `-${column.sort}`];
+  const next = { [up]: down, [down]: up }[view.sort] ?? `${column.first ?? ""}${column.sort}`;
+  const button = html(
+    "button",
+    { "data-focus": `sort ${up}`, click: () => change({ sort: next }) },
+    column.title,
+  );
+  return html(
+    "th",
+    { "aria-sort": { [up]: "ascending", [down]: "descending" }[view.sort] },
+    button,
+  );
+}
+
+function showTable(view, { matching, rows }) {
+  for (const [id, value] of [
+    ["search", view.q],
+    ["kind", view.kind],
+    ["trust", view.trust],
+  ]) {
+    if (byId(id).value !== value) byId(id).value = value;
+  }
+  refill(byId("verdicts"), searchVerdicts(view, matching, rows));
+  const kind = outline.kinds[view.kind] ?? { noun: "finding", plural: "findings" };
+  const word = view.trust === "all" ? "" : "significant ";
+  const warned = { sound: " with no warning", caution: " with a warning" }[view.trust] ?? "";
+  const table =
+    rows.length > 0 &&
+    listing({
+      name: "findings",
+      title: `${counted(rows.length, word + kind.noun, word + kind.plural)}${warned}${view.q.trim() && ` for “${view.q.trim().slice(0, 60)}”`}`,
+      columns: FINDING_COLUMNS,
+      rows,
+      limit: Number(view.rows),
+      heading: (column) => sortHeading(column, view),
+      onMore: (shown) => noteInAddress({ rows: String(shown) }),
+    });
+  if (table) {
+    const classes = inUse(outline.trust, (finding, key) => finding.trust === key).map(
+      ([key, { label, meaning }]) => [badge(key, label), meaning],
+    );
+    const warnings = inUse(outline.warnings, (finding, key) => finding.warnings.includes(key)).map(
+      ([, { label, meaning }]) => [html("span", { class: "warning" }, label), meaning],
+    );
+    table.querySelector("summary").textContent = "What the columns, colours and warnings mean";
+    fill(
+      table.querySelector("dl"),
+      {},
+      [...classes, ...warnings].map(([term, meaning]) => [
+        html("dt", {}, term),
+        html("dd", {}, meaning),
+      ]),
+    );
+  }
+  refill(byId("table"), table);
+}
