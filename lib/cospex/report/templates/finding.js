@@ -30,6 +30,8 @@ function verdictBox(finding) {
     ),
     finding.n_groups !== null &&
       html("p", {}, `It recurs in ${counted(finding.n_groups, "independent dataset")}.`),
+    significant(finding.regulators).length > 0 &&
+      html("p", {}, "This verdict is on the set. Its regulators are only candidates."),
     finding.warnings.map((key) =>
       html(
         "p",

@@ -4,6 +4,7 @@ function foldListing() {
     follows_host: "following hosts",
     all: "all listed",
   };
+  const spliced = (row) => row.kind !== "expression" && study.hosts.length > 0;
   const rounded = (value) => fixed(value, value < 10 ? 1 : 0);
   return listing({
     name: "folds",
@@ -16,10 +17,9 @@ function foldListing() {
       textColumn("Reference", "", (row) => row.reference),
       textColumn(
         "Findings",
-        study.hosts.length
-          ? "Significant ones that follow their hosts count only as following hosts."
-          : "",
-        (row) => `${capitalised(outline.kinds[row.kind].plural)}: ${subsets[row.subset]}`,
+        "",
+        (row) =>
+          `${capitalised(outline.kinds[row.kind].plural)}: ${subsets[row.subset]}${spliced(row) && row.subset === "significant" ? ", not following hosts" : ""}`,
       ),
       numberColumn(
         "Enriched",
