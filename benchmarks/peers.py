@@ -63,8 +63,9 @@ def _shared_events(study: Study) -> tuple[np.ndarray, list[np.ndarray]]:
     ]
 
 
-def wgcna_events(study: Study, quantile: float, power: float = 6) -> list[Oriented]:
-    """An unsigned network. Members get their signs from the module's first component."""
+def wgcna_events(study: Study, power: float = 6, quantile: float = 0.9) -> list[Oriented]:
+    """An unsigned network, whose consensus lets a module be in a minority of the datasets.
+    Members get their signs from the module's first component."""
     shared, levels = _shared_events(study)
     with tempfile.TemporaryDirectory() as folder:
         tables = [Path(folder) / f"{k}.tsv" for k in range(len(levels))]

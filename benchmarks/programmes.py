@@ -59,8 +59,7 @@ METHODS: dict[str, tuple[Kind, Callable[[Study], Results]]] = {
     "cospex": (SPLICING, partial(mine, config=CONFIG, kind=SPLICING)),
     "cospex_expression": (EXPRESSION, partial(mine, config=CONFIG, kind=EXPRESSION)),
     "fastica": (SPLICING, partial(_as_results, ica_events)),
-    "wgcna_0.25": (SPLICING, partial(_as_results, partial(wgcna_events, quantile=0.25))),
-    "wgcna_0.9": (SPLICING, partial(_as_results, partial(wgcna_events, quantile=0.9))),
+    "wgcna": (SPLICING, partial(_as_results, wgcna_events)),
 }
 
 
@@ -107,12 +106,13 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", default=["left_out", "scrambled", "planted"])
     parser.add_argument("--methods", nargs="+", default=list(METHODS))
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--folds", type=int, help="how many datasets to leave out; by default all")
     options = parser.parse_args()
     datasets = range(len(load_study(options.study / STUDY_FILE).datasets))
     parts = {
-        "left_out": (partial(left_out, options.study, False), datasets),
+        "left_out": (partial(left_out, options.study, False), datasets[: options.folds]),
         "scrambled": (partial(left_out, options.study, True), [0]),
-        "planted": (planted, [SEED, SEED + 1]),
+        "planted": (planted, [SEED]),
     }
     with ProcessPoolExecutor(options.jobs) as pool:
         runs = {
