@@ -15,10 +15,12 @@ dependencies:
   - openpyxl >=3.1
   - pandas >=2.2
   - pooch >=1.8
+  - psutil >=5.9
   - pyarrow >=15
   - pyyaml >=6
   - scipy >=1.13
   - statsmodels >=0.14
+  - threadpoolctl >=3.5
   - tqdm >=4.66
   - xopen >=2.0
   - pip

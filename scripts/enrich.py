@@ -4,5 +4,10 @@ from cospex.job import running
 with running(snakemake) as job:
     params = snakemake.params
     write_enrichment(
-        job.paths, params.laid, params.tables, params.skipped, params.settings, snakemake.threads
+        job.paths,
+        bool(snakemake.input.laid),
+        params.tables,
+        params.skipped,
+        params.settings,
+        snakemake.threads,
     )

@@ -60,7 +60,6 @@ rule enrich:
     resources:
         **needs("enrich"),
     params:
-        laid=PATHS.laid_references if PLAN.analyses else "",
         tables=PLAN.tables,
         skipped=PLAN.skipped,
         settings={

@@ -1,11 +1,10 @@
 """The workflow's enrichment job, from files to files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from cospex.config import Config
 from cospex.enrichment.figure import fold_figure, mark_simulated, save_figure
-from cospex.enrichment.laid import LaidReferences, load_laid
-from cospex.enrichment.pipeline import enrich
+from cospex.enrichment.tables import Enrichment, no_enrichment
 from cospex.files import write_result
 from cospex.kinds import KINDS, Kind
 from cospex.mining.results import read_results
@@ -16,18 +15,17 @@ from cospex.workers import in_order
 
 def write_enrichment(
     paths: ResultPaths,
-    laid_file: str,
+    has_references: bool,
     tables: Sequence[str],
     skipped: Mapping[str, str],
     config: Config,
     cores: int,
 ) -> None:
-    """Write the `tables` and the figure of every kind. Without references `laid_file` is ""."""
-    laid = load_laid(laid_file) if laid_file else LaidReferences({})
-    nodes = load_nodes(paths.study, None)
+    """Write the `tables` and the figure of every kind."""
+    test = _tester(paths, skipped, config) if has_references else None
 
     def write(kind: Kind) -> None:
-        found = enrich(laid, skipped, nodes, kind, read_results(paths.home(kind)), config)
+        found = test(kind) if test else no_enrichment(skipped)
         for name in tables:
             write_result(found.table(name), paths.table(f"enrichment/{name}", kind))
         figure = fold_figure(found.folds, kind=kind)
@@ -37,5 +35,16 @@ def write_enrichment(
             save_figure(figure, path)
 
     # Expression programmes take the longest, so they start first.
-    with in_order(write, list(KINDS.values())[::-1], cores if laid_file else 1) as written:
+    with in_order(write, list(KINDS.values())[::-1], cores if test else 1) as written:
         list(written)
+
+
+def _tester(
+    paths: ResultPaths, skipped: Mapping[str, str], config: Config
+) -> Callable[[Kind], Enrichment]:
+    # Imported here, so that a study without references does not wait for the statistics.
+    from cospex.enrichment.laid import load_laid
+    from cospex.enrichment.pipeline import enrich
+
+    laid, nodes = load_laid(paths.laid_references), load_nodes(paths.study, None)
+    return lambda kind: enrich(laid, skipped, nodes, kind, read_results(paths.home(kind)), config)

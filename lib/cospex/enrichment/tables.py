@@ -1,5 +1,6 @@
 """The tables of `enrichment/`, which are the same for every kind of finding."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,6 +59,13 @@ class Enrichment:
             return getattr(self, key)
         untested = pd.DataFrame(columns=LINK_COLUMNS if key == "interactions" else TERM_COLUMNS)
         return {file_key(name): table for name, table in self.enriched.items()}.get(key, untested)
+
+
+def no_enrichment(skipped: Mapping[str, str]) -> Enrichment:
+    """With no rows but the reasons why references were `skipped`."""
+    tables = {name: pd.DataFrame(columns=columns) for name, columns in COLUMNS.items()}
+    tables["skipped"] = pd.DataFrame(skipped.items(), columns=COLUMNS["skipped"])
+    return Enrichment({}, **tables)
 
 
 def read_enrichment(home: str | Path) -> Enrichment:
