@@ -157,7 +157,7 @@ def noise(options):
 
 def prevalence(options):
     """How often a random gene of a real study, or of its scrambled control, is given a module."""
-    study, sizes = load_study(options.study / STUDY_FILE), []
+    study, sizes = load_study(options.study / STUDY_FILE, None), []
     for seed in options.seeds:
         layer = gene_layer(scrambled(study, seed) if options.scrambled else study, "positive")
         genes = np.random.default_rng(seed).choice(layer.stack.n_nodes, options.genes, False)
