@@ -2,4 +2,4 @@ from cospex.analysis.steps import associate_study
 from cospex.job import running, tell
 
 with running(snakemake) as job:
-    tell(associate_study(job.paths, snakemake.params.references, snakemake.params.samples))
+    tell(associate_study(job.paths, snakemake.params.references, snakemake.input.samples or ""))

@@ -39,7 +39,6 @@ rule associate:
     params:
         references=CANDIDATE_FILES
         | {"go": CANDIDATE_TERMS, "taxon": SETTINGS["references"]["taxon"]},
-        samples=SAMPLES_SHEET,
         sources=source_hash(
             "analysis", "query/pooling.py", "mining/overlaps.py", "readers"
         ),

@@ -10,7 +10,6 @@ from cospex.analysis.candidates import Candidates
 from cospex.analysis.links import find_links
 from cospex.analysis.regulators import find_regulators
 from cospex.analysis.sample_traits import SampleTraits, match_traits
-from cospex.analysis.traits import relate_traits
 from cospex.enrichment.plan import MOTIFS
 from cospex.enrichment.tables import Enrichment
 from cospex.files import split_list
@@ -37,11 +36,17 @@ def associate(
     candidates = candidates or Candidates.everyone(whole.nodes.genes)
     if isinstance(samples, pd.DataFrame):
         samples = match_traits(whole, as_sheet(samples))
+    traits = no_rows("traits")
+    if samples:
+        # Imported here, so that a study without traits does not wait for statsmodels' models.
+        from cospex.analysis.traits import relate_traits
+
+        traits = relate_traits(whole, results, samples)
     regulators = find_regulators(whole, results, candidates.rows)
     return Associations(
         with_evidence(regulators, candidates, enrichment or {}),
         find_links(whole, results),
-        relate_traits(whole, results, samples) if samples else no_rows("traits"),
+        traits,
         samples.table if samples else no_rows("sample_traits"),
         programmes_of({kind: results.get(kind) or no_results() for kind in KINDS.values()}),
     )

@@ -6,7 +6,6 @@ from cospex.analysis.associations import write_associations
 from cospex.analysis.candidates import find_candidates
 from cospex.analysis.pipeline import associate
 from cospex.analysis.sample_traits import match_traits
-from cospex.analysis.traits import untested_traits
 from cospex.config import Config
 from cospex.enrichment.tables import read_enrichment
 from cospex.kinds import KINDS
@@ -30,4 +29,6 @@ def associate_study(paths: ResultPaths, references: Config, sheet: str) -> list[
     write_associations(found, paths)
     if not (traits and any(len(each.families) for each in results.values())):
         return []
+    from cospex.analysis.traits import untested_traits  # late, as in `associate`
+
     return traits.notes + untested_traits(traits, found.traits)
