@@ -59,17 +59,21 @@ class Parts:
     revision: str | None
     real_study: Path | None
     shrink: float
+    with_wgcna: bool
 
     def paper(self) -> None:
-        """The paper's size to families.tsv and to the report, against WGCNA and `--against`."""
+        """The paper's size to families.tsv and to the report, against `--wgcna` and `--against`."""
         own, study = self._paper, self.folder / "paper"
         rest = self._run("paper, from families.tsv to the report", study)
         whole = own.seconds + rest.seconds
         say(f"the whole default run: {whole:.0f} s, {max(own.gigabytes, rest.gigabytes):.2f} GB")
         if self.revision:
             other = self._run_earlier(study, "families")
-            say(f"{self.revision}: {other}; families over that {own.seconds / other.seconds:.3f}")
-        if shutil.which("Rscript"):
+            say(
+                f"{self.revision}: {other}; families over that {own.seconds / other.seconds:.3f}, "
+                f"the whole run {whole / other.seconds:.3f}"
+            )
+        if self.with_wgcna:
             began, tables = perf_counter(), sorted(study.glob("*.expression.tsv"))
             wgcna_on_tables(tables, power=6, quantile=0, threads=2)
             seconds = perf_counter() - began
@@ -257,11 +261,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="for scratch files")
     parser.add_argument("parts", nargs="+", choices=parts, metavar="PART")
     parser.add_argument("--against", help="a revision of this repository")
+    parser.add_argument("--wgcna", action="store_true", help="time it too, in the part `paper`")
     parser.add_argument("--real", type=Path)
     parser.add_argument("--shrink", type=float, default=1, help="divides the nodes, for a trial")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
-        runner = Parts(Path(scratch).resolve(), options.against, options.real, options.shrink)
+        runner = Parts(
+            Path(scratch).resolve(), options.against, options.real, options.shrink, options.wgcna
+        )
         runner.warm_up("warm")
         for name in options.parts:
             getattr(runner, name)()

@@ -196,7 +196,8 @@ class Costs:
         layers, mining = self.inputs.layers, self.config["mining"]
         if "genes" not in layers:
             return Cost()
-        searches = len(layers) * self.config["significance"]["shuffles"]
+        # Shuffling stops early, after about half of them.
+        searches = len(layers) * self.config["significance"]["shuffles"] / 2
         cost = self._search(layers, searches, copies=2)
         if mining["start"] != "uniform":
             return cost
