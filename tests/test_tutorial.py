@@ -32,5 +32,5 @@ def test_its_commands_run_and_print_what_it_shows(example_study, tmp_path, capsy
                 exec(code, {})
             else:
                 assert printed == code
-    assert re.search(r"S1 +exon +large", capsys.readouterr().out)
+    assert re.search(r"size +small +-\d", capsys.readouterr().out)
     assert (tmp_path / "regulator.png").stat().st_size > 0
