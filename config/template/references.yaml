@@ -16,4 +16,4 @@
 #   interactions: https://downloads.thebiogrid.org/Download/BioGRID/Release-Archive/BIOGRID-4.4.244/BIOGRID-ORGANISM-4.4.244.tab3.zip
 #   # Candidate regulators, as ids or symbols in the first column. Without it they are the genes of
 #   # GO's RNA splicing terms or, without `go`, all expressed genes.
-#   regulators: factors.tsv
+#   # regulators: factors.tsv

@@ -71,15 +71,9 @@ def is_wanted(path):
     """Does a rule make this file, under today's config?"""
     if path in PIECES:
         return True
-    matches = (file.match(path) for each in OWN_RULES for file in each.output)
     graphs = [Path(PATHS.exports(kind).graphs) for kind in kinds_of(LAYERS)]
     return Path(path).parent in graphs or any(
-        all(
-            value in WILDCARD_VALUES.get(name, [value])
-            for name, value in match.groupdict().items()
-        )
-        for match in matches
-        if match
+        file.match(path) for each in OWN_RULES for file in each.output
     )
 
 

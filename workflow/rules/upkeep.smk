@@ -6,8 +6,6 @@ PIECES = {
     *expand(PATHS.profile, key=DATASETS),
     *expand(PATHS.network, key=DATASETS, layer=LAYERS),
 }
-# A file with any other value belongs to something that the config has lost.
-WILDCARD_VALUES = {}
 
 for own_rule in OWN_RULES:
     own_rule.set_input(receipt=partial(awaited_receipt, own_rule))
