@@ -53,6 +53,7 @@ def test_programmes_are_the_sets_that_recur_in_their_layer(found, kind, true):
         likeness = max(jaccard(own, getattr(module, kind.layer)) for own in programmes)
         assert likeness >= 0.7 if module.kind in true else likeness < 0.3
     assert set(found[kind].members["layer"]) == {kind.layer[:-1]}
+    assert not found[kind].families["near_chance"][0]
     assert found[kind].families["family"][0] == f"{kind.prefix}1"
 
 
@@ -73,6 +74,7 @@ def test_cores_change_no_table(found):
 def test_a_scrambled_study_has_no_programme():
     results = mine(scrambled(PLANTED.study, 1), config(), EXPRESSION)
     assert len(results.families) and not called(results, "genes")
+    assert results.families["near_chance"].all()
 
 
 def nested_study():

@@ -38,6 +38,7 @@ COLUMNS = {
         "neighbours",
         "locus",
         "round",
+        "near_chance",
     ],
     "members": ["family", "layer", "id", "symbol", "host", "membership", "sign", "type"],
     "clusters": [

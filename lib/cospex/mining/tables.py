@@ -34,6 +34,9 @@ def tabulate(
     verdicts = _verdicts(families, nulls)
     if kind.layer:
         verdicts = verdicts[(verdicts["q_value"] > SIGNIFICANT).cumsum() <= _LISTED_BY_CHANCE]
+        if shuffles := nulls["recurrence"]:
+            best = np.concatenate(shuffles).max(initial=0)
+            verdicts = verdicts.assign(near_chance=verdicts["score"] <= best)
     listed = [families[number] for number in verdicts.index]
     rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
     with in_order(Describer(study, layers, finder).rows, listed, cores) as found:

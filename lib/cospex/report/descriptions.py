@@ -53,6 +53,11 @@ WARNINGS = {
         "It follows a main axis of its datasets, such as cell composition or RNA quality, and so "
         "do many regulators and traits.",
     ),
+    "near_chance": Verdict(
+        "near chance",
+        "Shuffled data gave one as good. Such sets are the likeliest to be the list's false ones, "
+        "and often do not replicate.",
+    ),
     "capped": Verdict("capped", "It was cut at the size limit, so it is part of something larger."),
     "flagged": Verdict("flagged dataset", "Without the flagged datasets it would not recur."),
 }
