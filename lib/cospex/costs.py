@@ -185,7 +185,7 @@ class Costs:
         pairs = max(map(self._widest, layers))
         once = 0.03 + 8e-5 * pairs + 2e-6 * self._nodes(layers) + 5e-8 * self._cells(layers)
         return Cost(
-            shared=self._values(layers) + copies * self._factors(layers),
+            shared=1.5 * self._values(layers) + copies * self._factors(layers),
             serial=3 * once,
             each=3000 * pairs + 40 * pairs * len(self.sizes),
             parallel=searches * once,

@@ -21,6 +21,6 @@ def write_tables(
 ) -> None:
     """`inputs` has the `study`, and each layer's networks."""
     study = load_study(inputs["study"], None)
-    networks = open_networks({layer: inputs[layer] for layer in layer_names(study.nodes)})
+    networks = open_networks({layer: inputs[layer] for layer in layer_names(study.nodes)}, study)
     for kind in map(KINDS.__getitem__, kinds):
         write_results(mine(study, config, kind, cores, networks), paths.home(kind))

@@ -20,7 +20,7 @@ from cospex.manifest import NETWORK_MAGIC, Manifest
 from cospex.networks.build import Network, OwnNetwork, StudyFactors, layer_names
 from cospex.networks.weights import Moments
 from cospex.paths import ResultPaths
-from cospex.profiles.study import Study, load_datasets
+from cospex.profiles.study import Study
 
 FORMAT_VERSION = 3
 # The magic word and the version; four sizes; signed.
@@ -74,9 +74,9 @@ def write_listing(
     save_arrays(path, listing)
 
 
-def open_networks(listings: Mapping[str, Sequence[str | Path]]) -> StudyFactors:
-    """From each layer's listing, in a list of one as a rule's input has it."""
-    return {layer: _listed(Path(path)) for layer, (path,) in listings.items()}
+def open_networks(listings: Mapping[str, Sequence[str | Path]], study: Study) -> StudyFactors:
+    """Of a whole study, from each layer's listing, in a list of one as a rule's input has it."""
+    return {layer: _listed(Path(path), study) for layer, (path,) in listings.items()}
 
 
 def stored_networks(folder: Path, paths: ResultPaths, study: Study) -> StudyFactors | None:
@@ -86,19 +86,19 @@ def stored_networks(folder: Path, paths: ResultPaths, study: Study) -> StudyFact
     if any(map(manifest.damage, names.values())):
         return None
     try:
-        return open_networks({layer: [folder / name] for layer, name in names.items()})
+        return open_networks({layer: [folder / name] for layer, name in names.items()}, study)
     except (InputError, FileNotFoundError, BadZipFile):
         return None
 
 
-def _listed(path: Path) -> list[Network]:
+def _listed(path: Path, study: Study) -> list[Network]:
     listing = MappedArrays(path)
     study_file = os.path.normpath(path.parent / listing["study"].item())
     if MappedArrays(study_file).checksum != listing["checksum"]:
         raise InputError(f"{path} is of other profiles than {study_file}. {_REMEDY}")
     networks = [
         Network(open_network(path.parent / file), dataset, listing["layer"].item())
-        for file, dataset in zip(listing["files"].tolist(), load_datasets(study_file), strict=True)
+        for file, dataset in zip(listing["files"].tolist(), study.datasets, strict=True)
     ]
     for dataset, size, mean, deviation, dimension in listing["scales"].tolist():
         networks[int(dataset)].scales[int(size)] = Moments(mean, deviation), dimension
