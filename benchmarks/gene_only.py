@@ -16,7 +16,7 @@ from cospex.mining.results import SIGNIFICANT, read_results
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import load_study
 from cospex.readers.references.go import read_go
-from cospex.simulate.recovery import Core, cores_of
+from cospex.simulate.recovery import NodeSets, cores_of
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     reference = from_gene_sets(sets, options.annotations, genes, GeneIndex(genes), "genes", 0)
     membership = reference.without_empty_terms().membership
 
-    def describe(name: str, cores: list[Core], universe: np.ndarray) -> None:
+    def describe(name: str, cores: list[NodeSets], universe: np.ndarray) -> None:
         test = EnrichmentTest(membership[universe], max_q=0.05, min_overlap=2)
         members = [np.flatnonzero(np.isin(universe, list(core.genes))) for core in cores]
         enriched = sum(len(test.enriched(nodes[None]).terms) > 0 for nodes in members)

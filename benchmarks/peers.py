@@ -16,7 +16,7 @@ from cospex.networks.matrices import FULL_WEIGHT
 from cospex.networks.stack import Oriented
 from cospex.profiles.eigengene import standard_rows
 from cospex.profiles.study import Study
-from cospex.simulate.recovery import Core
+from cospex.simulate.recovery import NodeSets
 
 LEAST_MODULE = 5
 
@@ -42,7 +42,7 @@ def wgcna_on_tables(
     return [list(genes) for _, genes in found[found["module"] > 0].groupby("module")["gene"]]
 
 
-def wgcna(study: Study, power: float, quantile: float, threads: int = 1) -> list[Core]:
+def wgcna(study: Study, power: float, quantile: float, threads: int = 1) -> list[NodeSets]:
     """On the genes that all datasets have, as WGCNA requires."""
     shared = np.flatnonzero(study.nodes.genes["presence"] == len(study.datasets))
     with tempfile.TemporaryDirectory() as folder:
@@ -51,7 +51,7 @@ def wgcna(study: Study, power: float, quantile: float, threads: int = 1) -> list
             values = pd.DataFrame(dataset.expression, dataset.genes, list(dataset.samples))
             values.loc[shared].to_csv(table, sep="\t", index_label="gene")
         modules = wgcna_on_tables(tables, power, quantile, threads)
-    return [Core([int(gene) for gene in module]) for module in modules]
+    return [NodeSets([int(gene) for gene in module]) for module in modules]
 
 
 def _shared_events(study: Study) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -89,7 +89,7 @@ def ica_events(study: Study, components: int = 50, cut: float = 3) -> list[Orien
     return [module for module in modules if len(module) >= LEAST_MODULE]
 
 
-def leiden(study: Study, least_weight: float, resolution: float) -> list[Core]:
+def leiden(study: Study, least_weight: float, resolution: float) -> list[NodeSets]:
     """The constant Potts model, with each of cospex's gene networks as a layer."""
     import igraph
     import leidenalg
@@ -105,4 +105,4 @@ def leiden(study: Study, least_weight: float, resolution: float) -> list[Core]:
         graphs, leidenalg.CPMVertexPartition, seed=1, resolution_parameter=resolution
     )
     groups = pd.Series(labels).groupby(labels).indices.values()
-    return [Core(genes) for genes in groups if len(genes) >= LEAST_MODULE]
+    return [NodeSets(genes) for genes in groups if len(genes) >= LEAST_MODULE]

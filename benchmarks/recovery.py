@@ -28,20 +28,20 @@ from cospex.paths import STUDY_FILE
 from cospex.profiles.study import Study, load_study
 from cospex.simulate.modules import HARD, LARGE_MODULES, STANDARD, Simulation, simulate
 from cospex.simulate.reads import READS, simulate_reads
-from cospex.simulate.recovery import Core, cores_of, recovery
+from cospex.simulate.recovery import NodeSets, cores_of, recovery
 from cospex.simulate.spike import spike_in
 
 Row = dict[str, Any]
 
 
-def uniform_start(study: Study, coupling: float, core: str) -> list[Core]:
+def uniform_start(study: Study, coupling: float, core: str) -> list[NodeSets]:
     mining = {"start": "uniform", "core": core, "rounds": 45, "iterations": 100}
     mining["grid"] = [{"lambda": 1, "mu": coupling}]
     config = complete({"datasets": "", "mining": mining, "significance": {"shuffles": 0}})
     return cores_of(mine(study, config).families, study)
 
 
-OTHERS: dict[str, tuple[Callable[..., list[Core]], list[tuple]]] = {
+OTHERS: dict[str, tuple[Callable[..., list[NodeSets]], list[tuple]]] = {
     "uniform": (uniform_start, [(3, "prefix"), (3, "refined"), (10, "refined")]),
     "wgcna": (wgcna, [(6, 0.5), (6, 0.9), (6, 0.95)]),
     "leiden": (leiden, [(0.5, 0.1), (0.6, 0.05), (0.6, 0.1), (0.7, 0.03)]),

@@ -9,7 +9,7 @@ from cospex.simulate.controls import flipped, mispaired, scrambled
 from cospex.simulate.modules import DECOYS, HARD, Design, simulate
 from cospex.simulate.parameter_figure import write_summary
 from cospex.simulate.parameters import study_parameters
-from cospex.simulate.recovery import Core, recovery
+from cospex.simulate.recovery import NodeSets, recovery
 from cospex.simulate.spike import spike_in
 
 LARGE_SAMPLES = Design(
@@ -73,7 +73,7 @@ def test_the_hard_study_has_its_gaps_and_outside_exons():
 
 def test_recovery_needs_both_layers():
     first, second, _ = modules = simulate(LARGE_SAMPLES, 1).coupled
-    cores = [Core(first.genes, first.exons, [0]), Core(second.genes, first.exons, [0])]
+    cores = [NodeSets(first.genes, first.exons, [0]), NodeSets(second.genes, first.exons, [0])]
     found = recovery(cores, modules)
     assert found.recovered.tolist() == [True, False, False]
     assert found.false.tolist() == [False, True]

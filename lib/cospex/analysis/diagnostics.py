@@ -14,7 +14,7 @@ from cospex.profiles.relation import layer_relation
 from cospex.profiles.study import Dataset
 from cospex.query.answer import search_settings
 from cospex.query.networks import Layer, Networks, open_study
-from cospex.query.search import Search, best_candidate, chain_around
+from cospex.query.search import QuerySettings, best_candidate, chain_around
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def write_diagnostics(study: Path, seed: int, path: str | Path, results: str | N
     write_result(table, path)
 
 
-def diagnose(networks: Networks, search: Search, seed: int) -> pd.DataFrame:
+def diagnose(networks: Networks, search: QuerySettings, seed: int) -> pd.DataFrame:
     study = networks.study
     assert study is not None
     table = pd.DataFrame(map(_describe, study.datasets))
@@ -92,7 +92,7 @@ def _describe(dataset: Dataset) -> dict[str, object]:
     }
 
 
-def _panel_contribution(layer: Layer, search: Search, seed: int) -> NDArray[np.float64]:
+def _panel_contribution(layer: Layer, search: QuerySettings, seed: int) -> NDArray[np.float64]:
     """The mean contribution to the modules around a few common genes, significant or not."""
     contributions = []
     for given in common_nodes(layer.stack, _PANEL_QUERIES, seed)[:, np.newaxis]:

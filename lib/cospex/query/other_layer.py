@@ -13,7 +13,7 @@ from cospex.mining.model import Layers, Limits
 from cospex.mining.shuffles import Trade, strata
 from cospex.mining.starts import edge_starts
 from cospex.networks.stack import Oriented, Stack, aligned
-from cospex.query.search import MIN_SIZE, Search
+from cospex.query.search import MIN_SIZE, QuerySettings
 
 _STARTS = 3
 # Starts cost the square of the nodes, so they come from the module's best hosts.
@@ -36,7 +36,7 @@ def find_partners(
     genes: NDArray,
     datasets: NDArray,
     both: Sequence[Stack],
-    search: Search,
+    search: QuerySettings,
     seed: int,
 ) -> Partners:
     """Among the nodes of one layer whose host is one of `genes`, which come best first.

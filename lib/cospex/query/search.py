@@ -32,7 +32,7 @@ _OUT_OF_REACH, _LEAST_SHUFFLES = 4, 2
 
 
 @dataclass(frozen=True)
-class Search:
+class QuerySettings:
     """The config's `query` section."""
 
     plain: bool
@@ -65,7 +65,7 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Reach:
     """Without a module `members` is empty. The plain chain has the given nodes there."""
 
     members: Oriented
@@ -85,14 +85,14 @@ class Candidate:
     score: float
 
 
-def plain_chain(stack: Stack, given: NDArray, search: Search) -> Finding:
+def plain_chain(stack: Stack, given: NDArray, search: QuerySettings) -> Reach:
     """The published method: all nodes, the weights as they are, and no cut."""
     stationary = _chain(stack, given, np.arange(stack.n_nodes), search)
     unknown = np.full(stack.n_nodes, np.nan)
     return _without_module(stack, stack.oriented(given), unknown, np.nan, stationary)
 
 
-def find_module(layers: Layers, given: NDArray, search: Search, seed: int) -> Finding:
+def find_module(layers: Layers, given: NDArray, search: QuerySettings, seed: int) -> Reach:
     """The null takes the best module that grows from the given nodes in each scramble."""
     (stack,) = layers.stacks
     found = best_candidate(layers, given, search)
@@ -109,10 +109,10 @@ def find_module(layers: Layers, given: NDArray, search: Search, seed: int) -> Fi
     least = np.sort(coherence)[-2] / 4
     active = (coherence > least) & (z >= min(tuning.GUIDING_Z[1], np.sort(z)[-2]))
     heaviness = stack.heaviness(found.members.nodes)
-    return Finding(found.members, found.fit, chance, stationary, heaviness, active)
+    return Reach(found.members, found.fit, chance, stationary, heaviness, active)
 
 
-def best_candidate(layers: Layers, given: NDArray, search: Search) -> Candidate:
+def best_candidate(layers: Layers, given: NDArray, search: QuerySettings) -> Candidate:
     """The best module that the given nodes fit or, if there is none, the best of all."""
     nothing = Candidate(Oriented(given[:0], given[:0]), np.zeros(len(layers.hosts)), 0)
     found = [
@@ -121,21 +121,23 @@ def best_candidate(layers: Layers, given: NDArray, search: Search) -> Candidate:
     return max([nothing, *found], key=lambda one: (len(one.members) > 0, one.score))
 
 
-def chain_around(stack: Stack, sources: NDArray, fit: NDArray, search: Search) -> Stationary:
+def chain_around(stack: Stack, sources: NDArray, fit: NDArray, search: QuerySettings) -> Stationary:
     """The chain from some nodes, among them and those that fit them best."""
     count = int(_CHAIN_NEIGHBOURS * min(np.sqrt(_CHAIN_DATASETS / stack.n_datasets), 1))
     closest = np.argsort(-fit, kind="stable")[: len(sources) + count]
     return _chain(stack, sources, np.union1d(sources, closest), search)
 
 
-def scrambled_scores(layers: Layers, given: NDArray, search: Search, seed: int) -> Iterator[float]:
+def scrambled_scores(
+    layers: Layers, given: NDArray, search: QuerySettings, seed: int
+) -> Iterator[float]:
     scramble, rng = Scramble(layers), np.random.default_rng(seed)
     while True:
         modules = _grown_around(scramble.draw(rng), given, search)
         yield max((grown.scores.recurrence for grown in modules), default=0)
 
 
-def _grown_around(layers: Layers, given: NDArray, search: Search) -> Iterator[Grown]:
+def _grown_around(layers: Layers, given: NDArray, search: QuerySettings) -> Iterator[Grown]:
     (stack,), reached = layers.stacks, set(given.tolist())
     start = stack.oriented(given)
     z = similarity_z(_closeness(stack, start), stack.dimensions[:, None])
@@ -159,7 +161,7 @@ def _closeness(stack: Stack, members: Oriented) -> NDArray[np.float32]:
     return found
 
 
-def _joined(layers: Layers, grown: Grown, given: NDArray, search: Search) -> Candidate:
+def _joined(layers: Layers, grown: Grown, given: NDArray, search: QuerySettings) -> Candidate:
     (standing,), (members,) = weigh(layers, grown.module).layers, grown.module
     fit = standing.fit(members)[0].astype(np.float64)
     fitting = given[np.isin(given, members.nodes) | (fit[given] >= _GIVEN_FIT)]
@@ -170,7 +172,7 @@ def _joined(layers: Layers, grown: Grown, given: NDArray, search: Search) -> Can
     return Candidate(standing.oriented(nodes if whole else nodes[:0]), fit, grown.scores.recurrence)
 
 
-def _chain(stack: Stack, sources: NDArray, nodes: NDArray, search: Search) -> Stationary:
+def _chain(stack: Stack, sources: NDArray, nodes: NDArray, search: QuerySettings) -> Stationary:
     prior = np.isin(nodes, sources) / len(sources)
     local = run_chain(as_matrices(stack, nodes), prior, search.chain)
     scores = np.zeros(stack.n_nodes)
@@ -180,6 +182,6 @@ def _chain(stack: Stack, sources: NDArray, nodes: NDArray, search: Search) -> St
 
 def _without_module(
     stack: Stack, members: Oriented, fit: NDArray, chance: float, stationary: Stationary
-) -> Finding:
+) -> Reach:
     unknown, inactive = np.full(stack.n_datasets, np.nan), np.zeros(stack.n_datasets, bool)
-    return Finding(members, fit, chance, stationary, unknown, inactive)
+    return Reach(members, fit, chance, stationary, unknown, inactive)

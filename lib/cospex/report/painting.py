@@ -47,7 +47,7 @@ _SHAPES: dict[str, dict[str, Any]] = {
 }
 
 
-class Sheet:
+class Canvas:
     """A figure that grows downwards. Places are in inches from its top left corner."""
 
     def __init__(self) -> None:
@@ -81,7 +81,7 @@ class Sheet:
 def paint(chart: Chart, simulated: bool = False) -> Figure:
     """With its title above, and its key and legend below."""
     with matplotlib.rc_context(_STYLE):
-        sheet = Sheet()
+        sheet = Canvas()
         _body(chart, sheet)
         sheet.width = max(sheet.width, 1.4 * _width([chart.title], False) + 2 * _MARGIN)
         width = sheet.width - _MARGIN
@@ -96,12 +96,12 @@ def paint(chart: Chart, simulated: bool = False) -> Figure:
 
 
 @singledispatch
-def _body(chart: Chart, sheet: Sheet) -> None:
+def _body(chart: Chart, sheet: Canvas) -> None:
     """A bare chart has only its words."""
 
 
 @_body.register
-def _grid(chart: Grid, sheet: Sheet) -> None:
+def _grid(chart: Grid, sheet: Canvas) -> None:
     left, n_rows = _MARGIN + 0.25 + _width([row.text for row in chart.rows]), len(chart.rows)
     cell = np.clip(5 / len(chart.columns), 0.12, 0.4)
     top = sheet.height + _width(chart.columns) + 0.1
@@ -122,7 +122,7 @@ def _grid(chart: Grid, sheet: Sheet) -> None:
 
 
 @_body.register
-def _heat_map(chart: HeatMap, sheet: Sheet) -> None:
+def _heat_map(chart: HeatMap, sheet: Canvas) -> None:
     names = [name for strip in chart.strips for name in (strip.heading + "  ", *strip.labels)]
     left, sizes = _MARGIN + _width(names) + 0.1, [len(block.samples) for block in chart.blocks]
     cell, gap = min(6 / sum(sizes), 0.16), 0.08
@@ -161,7 +161,7 @@ def _heat_map(chart: HeatMap, sheet: Sheet) -> None:
 
 
 @_body.register
-def _bars(chart: Bars, sheet: Sheet) -> None:
+def _bars(chart: Bars, sheet: Canvas) -> None:
     left, places = _MARGIN + 1.15 * _width(chart.labels) + 0.1, np.arange(len(chart.labels))
     axes = sheet.axes(left, sheet.height, 3.2, 0.25 * len(places))
     thickness = 0.76 / len(chart.values)
@@ -181,7 +181,7 @@ def _bars(chart: Bars, sheet: Sheet) -> None:
 
 
 @_body.register
-def _plot(chart: Plot, sheet: Sheet) -> None:
+def _plot(chart: Plot, sheet: Canvas) -> None:
     count, top = len(chart.panels), sheet.height + 0.2
     across = ceil(count / ceil(count / 3)) if count != 4 else 4
     width, height = (4.5, 2.4) if count == 1 else (min(2.8, 6 / across), 2 if across < 3 else 1.6)
@@ -208,7 +208,7 @@ def _plot(chart: Plot, sheet: Sheet) -> None:
 
 
 @_body.register
-def _diagram(chart: Diagram, sheet: Sheet) -> None:
+def _diagram(chart: Diagram, sheet: Canvas) -> None:
     columns, rows = chart.columns, max(len(column.nodes) for column in chart.columns)
     arcs = any(edge[0] == edge[2] for edge in chart.edges)
     reach, gap = (1.3, 0.6) if arcs else (0, 1.2)
@@ -255,7 +255,7 @@ def _diagram(chart: Diagram, sheet: Sheet) -> None:
             axes.text(x + shift, y_node, _short(node.text), ha=side, va="center")
 
 
-def _keys(sheet: Sheet, keys: Sequence[Key], title: str = "") -> None:
+def _keys(sheet: Canvas, keys: Sequence[Key], title: str = "") -> None:
     axes = sheet.canvas(sheet.height + 0.08, sheet.width - _MARGIN, _ROW)
     x, y = _MARGIN, _ROW / 2
     if title:
@@ -271,7 +271,7 @@ def _keys(sheet: Sheet, keys: Sequence[Key], title: str = "") -> None:
         x += width
 
 
-def _scales(sheet: Sheet, scales: Sequence[Scale]) -> None:
+def _scales(sheet: Canvas, scales: Sequence[Scale]) -> None:
     sheet.height += 0.05
     for scale in scales:
         if scale.levels:

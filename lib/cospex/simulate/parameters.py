@@ -14,7 +14,7 @@ from cospex.mining.pipeline import study_layers
 from cospex.mining.search import grown_modules, limits_of
 from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate
-from cospex.simulate.recovery import Core, recovery
+from cospex.simulate.recovery import NodeSets, recovery
 
 logger = logging.getLogger(__name__)
 NORMS = (1.0, 1.3, 1.7)
@@ -49,7 +49,7 @@ def study_parameters(design: Design, seed: int, mining: Mapping[str, Any]) -> pd
         families = (
             FamilySearch(search, grid_points(settings, True)).of_modules(layers, modules).families
         )
-        cores = [Core(*(members.nodes for members in family.core)) for family in families]
+        cores = [NodeSets(*(members.nodes for members in family.core)) for family in families]
         recall = recovery(cores, planted.coupled).recovered.mean()
         rows.append((seed, core, varied, label, search.f, search.g, search.h, recall))
         logger.info("%s core, %s: recall %.2f", core, label, recall)

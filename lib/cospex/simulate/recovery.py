@@ -16,7 +16,7 @@ RELATED = 0.3
 
 
 @dataclass(frozen=True)
-class Core:
+class NodeSets:
     """Node and dataset numbers. A method that sees genes only has no exons."""
 
     genes: Collection[int]
@@ -34,13 +34,15 @@ class Recovery:
     dataset_jaccards: list[float]
 
 
-def cores_of(families: pd.DataFrame, study: Study) -> list[Core]:
+def cores_of(families: pd.DataFrame, study: Study) -> list[NodeSets]:
     """The rows of `families.tsv` as numbers."""
     indexes = [
         pd.Index(ids) for ids in (study.nodes.genes["id"], study.nodes.exons["id"], study.names)
     ]
     return [
-        Core(*(ids.get_indexer(split_list(cell)) for ids, cell in zip(indexes, row, strict=True)))
+        NodeSets(
+            *(ids.get_indexer(split_list(cell)) for ids, cell in zip(indexes, row, strict=True))
+        )
         for row in families[["genes", "exons", "datasets"]].to_numpy()
     ]
 
@@ -49,7 +51,7 @@ def jaccard(one: Collection, other: Collection) -> float:
     return len(set(one) & set(other)) / len(set(one) | set(other))
 
 
-def recovery(cores: Sequence[Core], modules: Sequence[Module]) -> Recovery:
+def recovery(cores: Sequence[NodeSets], modules: Sequence[Module]) -> Recovery:
     """A core's likeness to a module is the Jaccard index in the layer where that is lower."""
     likeness = np.zeros((len(modules), len(cores)))
     for row, module in enumerate(modules):
