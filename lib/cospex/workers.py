@@ -1,9 +1,11 @@
 """Work side by side. Workers are forked, so they share what is mapped, imported and compiled."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -32,6 +34,14 @@ def _adopt(work: Callable[[Any], Any]) -> None:
     _work = work
     # BLAS threads that wait for each other on busy cores are many times slower.
     threadpool_limits(1)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A job that is killed, as for its memory, would leave its workers waiting for ever."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _do(item: Any) -> Any:
