@@ -90,13 +90,10 @@ def file_key(name: str) -> str:
     return f"{plain or 'x'}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
-def source_hash(*parts: str) -> str:
-    """A digest of packages or modules of the library, so that an upgrade reruns their rules."""
+def source_hash() -> str:
+    """A digest of the whole package, so that an upgrade reruns the rules."""
     digest = hashlib.sha256()
-    for part in parts:
-        place = PACKAGE / part
-        sources = sorted(place.rglob("*")) if place.is_dir() else [place]
-        for source in sources:
-            if source.is_file() and "__pycache__" not in source.parts:
-                digest.update(source.read_bytes())
+    for source in sorted(PACKAGE.rglob("[!.]*")):
+        if source.is_file() and "__pycache__" not in source.relative_to(PACKAGE).parts:
+            digest.update(source.read_bytes())
     return digest.hexdigest()[:16]

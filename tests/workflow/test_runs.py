@@ -55,6 +55,16 @@ def test_settings_are_not_taken_on_trust_without_snakemakes_records(finished):
     assert "rule mine_families:" in plan
 
 
+def test_an_edit_to_any_file_of_the_package_reruns_every_stage(finished, tmp_path):
+    for part in ("lib", "workflow", "scripts", "envs"):
+        shutil.copytree(ROOT / part, tmp_path / part, ignore=shutil.ignore_patterns("__pycache__"))
+    edit(tmp_path / "lib/cospex/networks/factors.py", lambda lines: [*lines, "EDITED = True"])
+    command = [sys.executable, "-m", "snakemake", "-s", tmp_path / "workflow/Snakefile"]
+    plan = subprocess.run([*command, "-n", "families"], cwd=finished, capture_output=True).stdout
+    for rule in (b"catalogue", b"index", b"build_networks", b"mine_families"):
+        assert b"rule %s:" % rule in plan
+
+
 def test_the_papers_settings_give_families_without_q_values_in_their_own_folder(
     finished, undisturbed
 ):

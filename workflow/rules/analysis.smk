@@ -39,9 +39,7 @@ rule associate:
     params:
         references=CANDIDATE_FILES
         | {"go": CANDIDATE_TERMS, "taxon": SETTINGS["references"]["taxon"]},
-        sources=source_hash(
-            "analysis", "query/pooling.py", "mining/overlaps.py", "readers"
-        ),
+        sources=SOURCES,
     script:
         adaptor("associate")
 

@@ -23,6 +23,7 @@ from cospex.paths import file_key, source_hash
 from cospex.readers.references.addresses import without_credentials
 
 STARTED = time.time()
+SOURCES = source_hash()
 IS_MODULE = workflow.modifier.skip_configfile
 FOREIGN_RULES = {each.name for each in workflow.rules}
 # Snakemake logs its command line, where --config may give an address.

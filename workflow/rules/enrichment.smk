@@ -7,7 +7,6 @@ from cospex.kinds import KINDS
 include: "references.smk"
 
 
-ENRICHMENT_CODE = source_hash("enrichment", "readers")
 ENRICHMENT_FILES = {
     kind: {name: PATHS.table(f"enrichment/{name}", kind) for name in PLAN.tables}
     for kind in KINDS.values()
@@ -35,7 +34,7 @@ if PLAN.analyses:
             **needs("lay_references"),
         params:
             analyses=[asdict(analysis) for analysis in PLAN.analyses.values()],
-            code=ENRICHMENT_CODE,
+            sources=SOURCES,
         script:
             adaptor("lay_references")
 
@@ -71,7 +70,7 @@ rule enrich:
                 for key in ("min_datasets", "min_heaviness")
             },
         },
-        code=ENRICHMENT_CODE,
+        sources=SOURCES,
     script:
         adaptor("enrich")
 

@@ -17,8 +17,6 @@ if SETTINGS["example"]:
             runtime=5,
         params:
             seed=SETTINGS["seed"],
-            sources=source_hash(
-                "simulate/example.py", "simulate/modules.py", "simulate/regulation.py"
-            ),
+            sources=SOURCES,
         script:
             adaptor("example")

@@ -3,7 +3,6 @@ from cospex.mining.results import COLUMNS
 from cospex.settings import settings_to_record
 
 MINING = SETTINGS["mining"]
-MINING_SOURCES = source_hash("mining", "profiles/eigengene.py", "profiles/adjust.py")
 MINED_TABLES = {
     kind: {name: PATHS.table(name, kind) for name in COLUMNS} for kind in KINDS.values()
 }
@@ -36,7 +35,7 @@ rule mine_families:
         kinds=[FAMILIES.name],
         settings=SEARCH_SETTINGS,
         recorded=settings_to_record(SETTINGS, INPUTS.gene_ids),
-        sources=MINING_SOURCES,
+        sources=SOURCES,
     script:
         adaptor("mine")
 
@@ -59,7 +58,7 @@ rule mine_programmes:
     params:
         kinds=[SPLICING.name, EXPRESSION.name],
         settings=SEARCH_SETTINGS | {"programmes": SETTINGS["programmes"]},
-        sources=MINING_SOURCES,
+        sources=SOURCES,
     script:
         adaptor("mine")
 

@@ -20,11 +20,7 @@ rule build_networks:
         settings={
             key: SETTINGS["network"][key] for key in ("gene_weights", "inclusion")
         },
-        sources=source_hash(
-            *(f"networks/{name}.py" for name in ("build", "correlation", "store")),
-            *(f"networks/{name}.py" for name in ("weights", "whitening")),
-            "profiles/adjust.py",
-        ),
+        sources=SOURCES,
     script:
         adaptor("build_networks")
 

@@ -1,6 +1,3 @@
-PARAMETER_SOURCES = source_hash("simulate", "networks", "mining")
-
-
 rule vary_parameters:
     output:
         f"{PATHS.parameter_study}/seed{{seed}}.tsv",
@@ -14,7 +11,7 @@ rule vary_parameters:
         runtime=30,
     params:
         settings=MINING,
-        sources=PARAMETER_SOURCES,
+        sources=SOURCES,
     script:
         adaptor("vary_parameters")
 
@@ -37,6 +34,6 @@ rule parameter_study:
         mem_mb=500,
         runtime=5,
     params:
-        sources=PARAMETER_SOURCES,
+        sources=SOURCES,
     script:
         adaptor("parameter_study")

@@ -1,20 +1,9 @@
-from cospex.paths import PACKAGE
 from cospex.profiles.inputs import require_inputs
 
 INPUTS = require_inputs(SETTINGS)
 DATASETS = {file_key(entry.name): entry.name for entry in INPUTS.entries}
 LAYERS = INPUTS.layers
 INPUT_FILES = INPUTS.files
-
-PROFILE_SOURCES = source_hash(
-    *sorted(
-        f"{package}/{module.name}"
-        for package in ("readers", "readers/splicing", "profiles")
-        for module in (PACKAGE / package).glob("*.py")
-        if module.stem not in ("adjust", "eigengene")  # only later stages use these
-    ),
-    "readers/references/gene_table.py",
-)
 
 if INPUTS.annotation:
 
@@ -34,7 +23,7 @@ if INPUTS.annotation:
             **needs("catalogue"),
         params:
             inclusion_rule=SETTINGS["profiles"]["inclusion_rule"],
-            sources=PROFILE_SOURCES,
+            sources=SOURCES,
         script:
             adaptor("catalogue")
 
@@ -71,7 +60,7 @@ rule index:
                 "taxon": SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0
             },
         },
-        sources=PROFILE_SOURCES,
+        sources=SOURCES,
     script:
         adaptor("index")
 

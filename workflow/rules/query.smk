@@ -24,9 +24,7 @@ rule diagnostics:
         **needs("diagnostics"),
     params:
         seed=SETTINGS["seed"],
-        sources=source_hash(
-            "mining", "query", "analysis/diagnostics.py", "analysis/agreement.py"
-        ),
+        sources=SOURCES,
     script:
         adaptor("diagnostics")
 
@@ -52,7 +50,7 @@ if QUERIES:
             queries=QUERIES,
             settings=SETTINGS["query"],
             seed=SETTINGS["seed"],
-            sources=source_hash("mining", "query"),
+            sources=SOURCES,
         script:
             adaptor("answer_queries")
 

@@ -61,6 +61,6 @@ if SETTINGS["example"]:
             runtime=5,
         params:
             seed=SETTINGS["seed"],
-            code=source_hash("simulate/references.py"),
+            sources=SOURCES,
         script:
             adaptor("example_references")

@@ -40,9 +40,7 @@ rule report_page:
         **needs("report_page"),
     params:
         settings=without_credentials(SETTINGS),
-        sources=source_hash(
-            "report", "analysis", "enrichment/figure.py", "profiles/eigengene.py"
-        ),
+        sources=SOURCES,
     script:
         adaptor("report_page")
 

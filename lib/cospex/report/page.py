@@ -113,7 +113,7 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
         "has_links": len(found.links) > 0,
         "traits": dict(found.traits[["trait", "test"]].drop_duplicates().to_numpy()),
         "versions": versions(),
-        "source_digest": source_hash("."),
+        "source_digest": source_hash(),
     }
 
 
