@@ -2,17 +2,20 @@
 
 import shlex
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import chdir, suppress
+from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from cospex.config import load_config
 from cospex.errors import InputError
 from cospex.files import read_checksums
+from cospex.kinds import KINDS
 from cospex.manifest import Manifest
 from cospex.paths import CONFIG_FILE, RESULTS, ResultPaths
 
-_NAMED_INPUTS = 5
+_NAMED_FILES = 5
 
 
 def find_results(study: Path, results: str | Path | None = None) -> ResultPaths:
@@ -27,13 +30,18 @@ def find_results(study: Path, results: str | Path | None = None) -> ResultPaths:
 
 
 def rerun_advice(study: Path, paths: ResultPaths, target: str) -> str:
-    command = f"`cospex run {shlex.quote(str(study))} --cores 2 {target}`"
+    """A `target` that would leave other results behind gives way to one that does not."""
+    _, families, *later = ((study / name).is_file() for name in _stages(paths))
+    targets = [] if any(later) else ["families" if families else target]
+    command = f"`{shlex.join(['cospex', 'run', str(study), '--cores', '2', *targets])}`"
     return command if paths.folder == RESULTS else f"{command}, with the settings of {paths.folder}"
 
 
 def require_whole(study: Path, paths: ResultPaths, files: Iterable[str], target: str) -> None:
-    """Refuse files that are missing, or not as cospex wrote them. `target` makes them."""
+    """Refuse files that are missing, not as cospex wrote them, or of an earlier run. `target`
+    makes them."""
     manifest, advice = Manifest(paths.folder, study), rerun_advice(study, paths, target)
+    earlier = of_earlier_run(study, paths)
     for name in files:
         file = study / name
         if not file.is_file():
@@ -45,30 +53,88 @@ def require_whole(study: Path, paths: ResultPaths, files: Iterable[str], target:
                 f"{study / (damaged or name)} is damaged or was edited. Write it again with "
                 f"{advice}. An edited table is kept."
             )
+        if name != paths.study and earlier(name):
+            raise InputError(
+                f"{file} is of an earlier run than the results beside it. Update it with {advice}."
+            )
+
+
+def of_earlier_run(study: Path, paths: ResultPaths) -> Callable[[str], bool]:
+    """A test of whether a run to a partial target, or one that failed, has left a file behind."""
+    manifest = Manifest(paths.folder, study)
+    find = cache(manifest.find)
+    if not find(paths.study):
+        return lambda _: False  # Release 0.1.0 kept no records.
+    sheets = find(paths.sheets)
+    # Neither search is made from the other, so only their settings tell them apart.
+    searches = [paths.table("families", kind) for kind in KINDS.values()]
+    newest = max(filter(None, map(find, searches)), key=attrgetter("time"), default=None)
+
+    @cache
+    def earlier(path: str) -> bool:
+        if not (record := find(path)):
+            return (study / path).is_file()
+        if newest and path in searches and record.settings != newest.settings:
+            return True
+        seen_since = sheets.inputs if sheets and sheets.time > record.time else {}
+        if any(seen_since.get(name, digest) != digest for name, digest in record.inputs.items()):
+            return True
+        sources = {f"{paths.folder}/{name}": digest for name, digest in record.upstream.items()}
+        return any(
+            not (source := find(name)) or source.digest != digest or earlier(name)
+            for name, digest in sources.items()
+        )
+
+    return earlier
+
+
+def mined_tables(study: Path, paths: ResultPaths) -> list[str]:
+    """Those that are there, of the kinds that the latest run has sought."""
+    # Imported here, so that `cospex --help` does not wait for pandas.
+    from cospex.mining.results import COLUMNS
+
+    earlier = of_earlier_run(study, paths)
+    kinds = [kind for kind in KINDS.values() if not earlier(paths.table("families", kind))]
+    tables = (paths.table(name, kind) for kind in kinds for name in COLUMNS)
+    return [name for name in tables if (study / name).is_file()]
 
 
 def staleness(study: Path, paths: ResultPaths) -> str | None:
-    """A warning, if the results are not those of the inputs as they are now."""
+    """A warning, if the results are not all of one run, and of the inputs as they are now."""
     manifest, checksums = Manifest(paths.folder, study), study / paths.checksums
-    families = paths.table("families")
+    stages = [name for name in _stages(paths) if (study / name).is_file()]
+    left_out = list(filter(of_earlier_run(study, paths), stages))
     if manifest.find(paths.study):
-        used = manifest.sources([paths.study, paths.sheets, families])
+        sources = manifest.sources({paths.study, paths.sheets, *stages}.difference(left_out))
+        used = {(path, digest) for path, digest in sources if not manifest.find(path)}
     else:
         used = set(read_checksums(checksums).items()) if checksums.is_file() else set()
     now = manifest.input_digests({path for path, _ in used})
     added = _listed_inputs(study, paths) - now.keys() if used else set()
     changed = sorted({path for path, digest in used if now[path] != digest} | added)
-    if not changed:
+    causes = {
+        "New, changed or gone since they were made": changed,
+        "Of an earlier run than the rest, and not read": left_out,
+    }
+    if not (told := [f"{cause}: {_first(names)}." for cause, names in causes.items() if names]):
         return None
-    # The user's own files tell more than those between jobs.
-    changed = [path for path in changed if not manifest.find(path)] or [paths.study]
-    more = f" and {len(changed) - _NAMED_INPUTS:,} more" * (len(changed) > _NAMED_INPUTS)
-    target = "families" if (study / families).is_file() else "networks"
-    return (
-        f"Warning: the results are out of date. New, changed or gone since they were made: "
-        f"{', '.join(changed[:_NAMED_INPUTS])}{more}. "
-        f"Update them with {rerun_advice(study, paths, target)}."
-    )
+    advice = rerun_advice(study, paths, "networks")
+    return f"Warning: the results are out of date. {' '.join(told)} Update them with {advice}."
+
+
+def _stages(paths: ResultPaths) -> list[str]:
+    """Files that stand for the jobs, the earliest first."""
+    return [
+        paths.study,
+        *(paths.table("families", kind) for kind in KINDS.values()),
+        *map(paths.table, ("regulators", "links", "traits", "diagnostics", "enrichment/summary")),
+        paths.report,
+    ]
+
+
+def _first(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMED_FILES:,} more" * (len(names) > _NAMED_FILES)
+    return ", ".join(names[:_NAMED_FILES]) + more
 
 
 def _listed_inputs(study: Path, paths: ResultPaths) -> set[str]:

@@ -46,14 +46,17 @@ class Job:
         """Whether the block must write a file that outlasts the job's reruns, as Snakemake's own
         outputs do not. It must unless the file is whole, and of these inputs and settings."""
         digests = self.manifest.input_digests(inputs)
-        made_with = json.dumps([settings, self.sources], sort_keys=True).encode()
-        stamp = hashlib.sha256(made_with).hexdigest()
+        stamp = self.made_with(settings)
         due = not self.manifest.is_current(path, digests, stamp)
         if due:
             tell(self.manifest.clear([path]))
         yield due
         if due:
             self.manifest.record([path], digests, settings=stamp)
+
+    def made_with(self, settings: Any) -> str:
+        text = json.dumps([settings, self.sources], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()
 
 
 @contextmanager
@@ -116,8 +119,9 @@ def running(snakemake: Any) -> Iterator[Job]:
         receipts = snakemake.input.get("receipt", [])
         # Taken first, so that an input which changes meanwhile counts as changed.
         inputs = manifest.input_digests(path for path in snakemake.input if path not in receipts)
+        settings = job.made_with(snakemake.params.get("settings"))
         yield job
-        manifest.record(snakemake.output, inputs, job.companions)
+        manifest.record(snakemake.output, inputs, job.companions, settings)
     gc.freeze()
 
 

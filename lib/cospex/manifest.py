@@ -29,8 +29,8 @@ File = str | Path
 class Record:
     """A job's inputs are digests by path: `upstream` those that cospex wrote into the folder, and
     `inputs` the others. `companions` are files of the same job that no rule can list.
-    Such a file's `settings` are a digest of all else that it was made with. `stamp` is the size
-    and time of a file as it was written.
+    `settings` are a digest of the settings and the code that a file was made with, and `stamp` is
+    its size and time as it was written.
 
     The paths of `inputs` start at the study. All others start at the folder, which may be renamed.
     """
@@ -42,6 +42,10 @@ class Record:
     companions: list[str]
     settings: str = ""
     stamp: list[int] | None = None
+
+    @property
+    def time(self) -> int:
+        return self.stamp[1] if self.stamp else 0
 
 
 class Manifest:

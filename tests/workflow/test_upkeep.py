@@ -8,9 +8,13 @@ import pytest
 import yaml
 from studies import cospex, run
 
+from cospex import InputError, open_run, open_study
+from cospex.analysis.scoring import score_study
 from cospex.config import load_config
+from cospex.finished import staleness
 from cospex.kinds import FAMILIES
-from cospex.paths import STUDY_FILE
+from cospex.manifest import Manifest
+from cospex.paths import DEFAULT_PATHS, STUDY_FILE
 from cospex.profiles.study import load_study
 from cospex.report.formats import bed_lines, gmt_lines
 from cospex.report.reading import read_findings
@@ -39,6 +43,52 @@ def test_the_files_of_a_removed_reference_query_and_dataset_go(study):
     run(study, "networks", "--until", "make_room")
     assert {path for path in before if not path.exists()} == expected and len(expected) == 13
     assert not list(study.glob("results/queries/*"))
+
+
+def test_no_reader_joins_the_tables_that_a_partial_run_leaves_behind(study, capsys):
+    sheet = study / "config/datasets.tsv"
+    sheet.write_text("\n".join(sheet.read_text().splitlines()[:4]))
+    run(study, "networks")
+    for read in (open_run, lambda study: score_study(study, {}, 19)):
+        with pytest.raises(InputError, match="families.tsv is of an earlier run.*--cores 2`"):
+            read(study)
+    assert open_study(study).families is None
+
+    run(study, "families", "--config", "significance={shuffles: 0}")
+    opened = open_run(study)
+    assert opened.summary.index.str.startswith("F").all() and len(opened.families)
+    assert opened.regulators.empty and opened.traits.empty and opened.enrichment.empty
+    assert "diagnostics" not in opened.tables and open_study(study).programmes is None
+    warning = capsys.readouterr().err
+    assert "results/regulators.tsv" in warning and warning.endswith("--cores 2`.\n")
+
+
+def test_traits_are_left_out_once_a_run_has_seen_another_samples_sheet(study):
+    shutil.copy(study / "results/example/samples.tsv", study / "samples.tsv")
+    manifest, paths = Manifest("results", study), DEFAULT_PATHS
+
+    def record(path):
+        (study / path).touch()
+        manifest.record([path], manifest.input_digests([paths.study, "samples.tsv"]))
+
+    for path in (paths.sheets, *paths.associations.values()):
+        record(path)
+    (study / "samples.tsv").write_text("sample\ttrait_age\n")
+    assert len(open_run(study).traits) and "made: samples.tsv. " in staleness(study, paths)
+    record(paths.sheets)
+    assert open_run(study).traits.empty and "results/traits.tsv" in staleness(study, paths)
+
+
+def test_programmes_of_other_settings_or_without_a_record_are_of_an_earlier_run(study):
+    manifest, families = Manifest("results", study), DEFAULT_PATHS.table("families")
+    (study / families).touch()
+    manifest.record([families], settings="of another seed")
+    text = (study / "results/diagnostics.tsv").read_text()
+    manifest.clear(["results/diagnostics.tsv"])
+    (study / "results/diagnostics.tsv").write_text(text)
+    opened = open_run(study)
+    assert len(opened.families) and opened.splicing.empty and opened.links.empty
+    assert "diagnostics" not in opened.tables
 
 
 def test_a_lost_graph_is_made_again(study):

@@ -9,9 +9,11 @@ MINED_TABLES = {
 RESULTS = MINED_TABLES[FAMILIES]
 SHUFFLES = SETTINGS["significance"]["shuffles"]
 STORE = {"study": PATHS.study, **NETWORKS}
+# The same for both searches, by which readers know their tables to be of one run.
 SEARCH_SETTINGS = {
     "seed": SETTINGS["seed"],
     "mining": MINING,
+    "programmes": SETTINGS["programmes"],
     "significance": {"shuffles": SHUFFLES},
 }
 
@@ -57,7 +59,7 @@ rule mine_programmes:
         **needs("mine_programmes"),
     params:
         kinds=[SPLICING.name, EXPRESSION.name],
-        settings=SEARCH_SETTINGS | {"programmes": SETTINGS["programmes"]},
+        settings=SEARCH_SETTINGS,
         sources=SOURCES,
     script:
         adaptor("mine")

@@ -50,6 +50,10 @@ def no_rows(name: str) -> pd.DataFrame:
     return table.astype(dict.fromkeys(table.columns.intersection([*_TEXT, "sample"]), str))
 
 
+def no_associations() -> Associations:
+    return Associations(**{name: no_rows(name) for name in COLUMNS})
+
+
 def write_associations(found: Associations, paths: ResultPaths, folder: str | Path = ".") -> None:
     for name, path in paths.associations.items():
         write_result(getattr(found, name), Path(folder) / path)

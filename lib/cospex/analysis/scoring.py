@@ -13,10 +13,10 @@ from cospex.analysis.replication import Replication, replicate, testable_layers
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.files import write_result
-from cospex.finished import find_results, require_whole
+from cospex.finished import find_results, mined_tables, require_whole
 from cospex.kinds import KINDS, Kind
 from cospex.manifest import Manifest
-from cospex.mining.results import COLUMNS, Results, read_results
+from cospex.mining.results import Results, read_results
 from cospex.paths import ResultPaths
 from cospex.profiles.study import Study, load_study
 from cospex.settings import settings_used
@@ -52,8 +52,7 @@ def score_study(
     """`sheets` has `datasets`, and perhaps `samples` and `exons`. Their paths start at `folder`."""
     paths = find_results(folder, results)
     needed = [paths.table("families"), paths.table("members"), paths.study]
-    tables = [paths.table(name, kind) for kind in KINDS.values() for name in COLUMNS]
-    others = [name for name in (*tables, paths.settings) if (folder / name).exists()]
+    others = mined_tables(folder, paths) + [paths.settings] * (folder / paths.settings).exists()
     require_whole(folder, paths, [*needed, *others], "families")
     config = settings_used(folder, paths)
     if seed is not None:

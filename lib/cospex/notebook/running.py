@@ -12,15 +12,16 @@ from cospex.analysis.candidates import find_candidates
 from cospex.analysis.diagnostics import diagnose
 from cospex.analysis.pipeline import associate
 from cospex.analysis.sample_traits import match_traits
+from cospex.config import load_config
 from cospex.enrichment.checkup import lay_references
 from cospex.enrichment.pipeline import enrich
 from cospex.enrichment.plan import Plan, make_plan
 from cospex.errors import InputError
 from cospex.files import read_result
-from cospex.finished import find_results, require_whole, staleness
-from cospex.kinds import FAMILIES, KINDS, kinds_of
+from cospex.finished import find_results, mined_tables, of_earlier_run, require_whole, staleness
+from cospex.kinds import FAMILIES, kinds_of
 from cospex.mining.pipeline import mine
-from cospex.mining.results import COLUMNS, Results
+from cospex.mining.results import Results
 from cospex.networks.build import build_networks, layer_names
 from cospex.notebook.inputs import Tables
 from cospex.notebook.loaded import SEARCH_SETTINGS, LoadedStudy, load, with_settings
@@ -95,16 +96,19 @@ def find(
 def open_run(study: str | Path, results: str | Path | None = None) -> Run:
     """Read a study folder's finished run, also of an earlier release. Nothing is written.
 
-    `results` stands for the config's folder of results. What the run did not make has no rows.
+    `results` stands for the config's folder of results. What the latest run did not make has no
+    rows.
     """
     folder = _folder(study)
     paths = find_results(folder, results)
-    tables = [paths.table(name, kind) for kind in KINDS.values() for name in COLUMNS]
-    written = [name for name in tables if (folder / name).is_file()]
-    require_whole(folder, paths, [paths.study, *(written or tables)], "families")
+    tables = mined_tables(folder, paths) or [paths.table("families")]
+    require_whole(folder, paths, [paths.study, *tables], "families")
     if warning := staleness(folder, paths):
         print(warning, file=sys.stderr)
-    findings = read_findings(folder, run_config(folder, paths))
+    earlier, config = of_earlier_run(folder, paths), run_config(folder, paths)
+    if earlier(paths.table("families")):  # Its job wrote the settings too.
+        config = load_config(folder) | {"results": paths.folder}
+    findings = read_findings(folder, config, earlier)
     files = {name: folder / paths.table(f"profiles/{name}") for name in TABLES}
     profiles = {name: read_result(f, _PROFILE_TEXT) for name, f in files.items() if f.is_file()}
     return Run(LoadedStudy(findings.study, findings.config, folder, None, profiles), findings)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cospex.errors import InputError
 from cospex.files import read_result, write_result
-from cospex.finished import require_whole
+from cospex.finished import of_earlier_run, require_whole
 from cospex.kinds import Kind
 from cospex.paths import ResultPaths
 from cospex.profiles.study import Study, load_study
@@ -22,7 +22,7 @@ def open_profiles(folder: Path, paths: ResultPaths) -> tuple[Study, pd.DataFrame
 
 
 def finding_table(folder: Path, paths: ResultPaths, kind: Kind) -> pd.DataFrame | None:
-    """A kind's families.tsv, if the run has written it."""
+    """A kind's families.tsv, if the latest run has written it."""
     text, target = ["family", "genes", "exons"], "programmes" if kind.layer else "families"
     return _table(folder, paths, paths.table("families", kind), text, target)
 
@@ -46,7 +46,7 @@ def write_tables(
 def _table(
     folder: Path, paths: ResultPaths, name: str, text: Sequence[str], target: str
 ) -> pd.DataFrame | None:
-    if not (folder / name).is_file():
+    if not (folder / name).is_file() or of_earlier_run(folder, paths)(name):
         return None
     require_whole(folder, paths, [name], target)
     return read_result(folder / name, text)

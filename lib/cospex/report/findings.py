@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.analysis.associations import Associations, no_rows
+from cospex.analysis.associations import Associations, no_associations
 from cospex.analysis.cores import Core, exon_labels, find_cores, gene_labels, heaviness_grid
 from cospex.analysis.sample_scores import sample_scores, sample_table
 from cospex.config import Config
@@ -65,9 +65,7 @@ class Findings:
     config: Config
     results: Mapping[Kind, Results]
     enrichment: Mapping[Kind, Enrichment] = field(default_factory=dict)
-    associations: Associations = field(
-        default_factory=lambda: Associations(*(no_rows(own.name) for own in fields(Associations)))
-    )
+    associations: Associations = field(default_factory=no_associations)
     networks: StudyFactors | None = None
     diagnostics: pd.DataFrame | None = None
     _made: dict[tuple, Any] = field(default_factory=dict, init=False, repr=False)

@@ -1,14 +1,15 @@
 """A finished run, read from its folder."""
 
+from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from cospex.analysis.associations import read_associations
+from cospex.analysis.associations import no_associations, read_associations
 from cospex.config import Config
-from cospex.enrichment.tables import read_enrichment
+from cospex.enrichment.tables import no_enrichment, read_enrichment
 from cospex.files import read_checksums, read_result
 from cospex.kinds import kinds_of
 from cospex.mining.results import read_results
@@ -39,24 +40,29 @@ class Context:
     checksums: dict[str, str]
 
 
-def read_findings(folder: Path, config: Config) -> Findings:
-    """What the run did not write is left out."""
+def read_findings(
+    folder: Path, config: Config, earlier: Callable[[str], bool] = lambda _: False
+) -> Findings:
+    """What the run did not write is left out, and so are the files that are of an `earlier` one."""
     paths = ResultPaths(config["results"])
     study = load_study(folder / paths.study, None)
-    kinds = [
-        kind
-        for kind in kinds_of(layer_names(study.nodes))
-        if (folder / paths.table("families", kind)).is_file()
-    ]
-    diagnostics = folder / paths.table("diagnostics")
+
+    def has(path: str) -> bool:
+        return (folder / path).is_file() and not earlier(path)
+
+    sought = kinds_of(layer_names(study.nodes))
+    homes = {k: folder / paths.home(k) for k in sought if has(paths.table("families", k))}
+    tested = [kind for kind in homes if not earlier(paths.table("enrichment/summary", kind))]
+    associated = not any(map(earlier, paths.associations.values()))
+    diagnostics = paths.table("diagnostics")
     return Findings(
         study,
         config,
-        {kind: read_results(folder / paths.home(kind)) for kind in kinds},
-        {kind: read_enrichment(folder / paths.home(kind)) for kind in kinds},
-        read_associations(paths, folder),
+        {kind: read_results(home) for kind, home in homes.items()},
+        {k: read_enrichment(homes[k]) if k in tested else no_enrichment({}) for k in homes},
+        read_associations(paths, folder) if associated else no_associations(),
         study_factors(folder, paths, study),
-        read_result(diagnostics, _TEXT) if diagnostics.is_file() else None,
+        read_result(folder / diagnostics, _TEXT) if has(diagnostics) else None,
     )
 
 
