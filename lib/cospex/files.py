@@ -1,8 +1,8 @@
 """Write result files whole or not at all, and read result tables back."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 _FORMULA = re.compile(r"^(?='*[=+\-@].)")
 _GUARD = re.compile(r"^'(?='*[=+\-@].)")
 
+# By absolute path, what to do around the moment at which `atomic` replaces a file.
+GUARDS: dict[Path, Callable[[], AbstractContextManager]] = {}
+
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
@@ -24,7 +27,8 @@ def atomic(path: str | Path) -> Iterator[Path]:
     scratch = target.with_name(f".partial.{target.name}")
     try:
         yield scratch
-        scratch.replace(target)
+        with GUARDS.get(target.absolute(), nullcontext)():
+            scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
 

@@ -11,15 +11,18 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from cospex.errors import InputError
+from cospex.files import GUARDS, atomic
 from cospex.locks import announce_life
 from cospex.manifest import Manifest
-from cospex.paths import RESULTS, ResultPaths
+from cospex.paths import RESULTS, ResultPaths, file_key
 from cospex.progress import LISTENERS
 from cospex.readers.references.addresses import without_credentials
 from cospex.upkeep import Upkeep
@@ -119,10 +122,35 @@ def running(snakemake: Any) -> Iterator[Job]:
         receipts = snakemake.input.get("receipt", [])
         # Taken first, so that an input which changes meanwhile counts as changed.
         inputs = manifest.input_digests(path for path in snakemake.input if path not in receipts)
+        for path in filter(manifest.may_be_work, filter(manifest.find, inputs)):
+            raise InputError(f"{path} was edited during the run. Run again, which keeps the edit.")
         settings = job.made_with(snakemake.params.get("settings"))
+        record = partial(manifest.record, inputs=inputs, settings=settings)
+
+        @contextmanager
+        def replacing(path: str) -> Iterator[None]:
+            """Keep what was saved there meanwhile, and tell a later edit from the job's work."""
+            tell(manifest.clear([path]))
+            yield
+            record([path])
+
+        tell(manifest.clear(snakemake.output))
+        GUARDS.update({Path(p).absolute(): partial(replacing, p) for p in snakemake.output})
         yield job
-        manifest.record(snakemake.output, inputs, job.companions, settings)
+        record(filterfalse(manifest.altered, snakemake.output), companions=job.companions)
     gc.freeze()
+
+
+def keep_edits(paths: ResultPaths, outputs: Iterable[str]) -> None:
+    """For the workflow, just before Snakemake deletes a job's outputs."""
+    upkeep = Upkeep(paths)
+    for path in outputs:
+        if (manifest := upkeep.manifest(path)).may_be_work(path):
+            (notice,) = manifest.clear([path])
+            # The run's last words repeat it from there.
+            with atomic(f"{paths.logs}/kept/{file_key(path)}.log") as log:
+                log.write_text(f"{_NOTE}{notice}\n", encoding="utf-8")
+            tell([notice])
 
 
 def make_room(snakemake: Any) -> None:

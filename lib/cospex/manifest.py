@@ -118,6 +118,15 @@ class Manifest:
         record = self.find(path)
         return record is not None and self.digest(path) not in ("", record.digest)
 
+    def may_be_work(self, path: File) -> bool:
+        """Is it there, and someone's edit or own file?"""
+        if self.find(path):
+            return Path(path).suffix not in _WORKING_FILES and self.altered(path)
+        if not (self.study / path).is_file():
+            return False
+        with (self.study / path).open("rb") as file:
+            return file.read(len(NETWORK_MAGIC)) != NETWORK_MAGIC
+
     def damage(self, path: File) -> File | None:
         """The file or its companion that is no longer as cospex wrote it, if any."""
         record = self.find(path)
@@ -161,7 +170,7 @@ class Manifest:
         notices = []
         for path in paths:
             file = self.study / path
-            if file.is_file() and not self._disposable(path):
+            if self.may_be_work(path):
                 kept = self._free_place(path)
                 (self.study / kept).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(file, self.study / kept)
@@ -174,12 +183,6 @@ class Manifest:
     def _parted(self, inputs: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
         given = dict(inputs)
         return given, {self._name(path): given.pop(path) for path in inputs if self.find(path)}
-
-    def _disposable(self, path: File) -> bool:
-        if self.find(path):
-            return Path(path).suffix in _WORKING_FILES or not self.altered(path)
-        with (self.study / path).open("rb") as file:
-            return file.read(len(NETWORK_MAGIC)) == NETWORK_MAGIC
 
     def _free_place(self, path: File) -> Path:
         day, number = time.strftime("%Y-%m-%d"), 1

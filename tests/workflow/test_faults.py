@@ -1,6 +1,7 @@
 """After a fault, the next run ends with the tables of an undisturbed one."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -40,6 +41,23 @@ def test_a_full_disk_while_a_network_is_written(finished, undisturbed):
     assert not (finished / NETWORK).exists() and not (finished / SCRATCH).is_symlink()
     run(finished, "families")
     assert tables(finished) == tables(undisturbed)
+
+
+def test_edits_that_are_saved_during_a_run_are_kept(finished, undisturbed):
+    command = [*COSPEX, "run", finished, "--cores", "1", "families", "-R", "build_networks"]
+    # One before Snakemake clears the way for the search, and one while that is at work.
+    edits = {"networks.log": "families.tsv", "families.log": "members.tsv"}
+    shutil.rmtree(finished / "logs")
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as job:
+        for log, table in edits.items():
+            while job.poll() is None and not (finished / "logs" / log).exists():
+                time.sleep(0.002)
+            (finished / "results" / table).write_text(f"my {table}")
+        said = job.communicate()[1]
+    kept = {path.name: path.read_text() for path in finished.glob("results/kept/*/*")}
+    assert kept == {table: f"my {table}" for table in edits.values()}
+    assert job.returncode == 0 and tables(finished) == tables(undisturbed)
+    assert said.partition("(100%) done")[2].count("may hold your own work") == 2
 
 
 def test_damaged_files_are_rebuilt_and_the_users_work_is_kept(finished, undisturbed):

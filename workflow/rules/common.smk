@@ -5,6 +5,8 @@ import time
 from functools import cache, partial
 from pathlib import Path
 
+from snakemake_interface_logger_plugins.common import LogEvent
+
 HOME = Path(str(workflow.current_basedir)).resolve().parents[1]
 SCRIPTS = HOME / "scripts"
 ENVIRONMENT = str(HOME / "envs" / "cospex.yaml")
@@ -16,7 +18,7 @@ if (HOME / "lib").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(search_path))
 
 from cospex.config import complete, read_config
-from cospex.job import closing_words, failures, notes, plain_errors
+from cospex.job import closing_words, failures, keep_edits, notes, plain_errors
 from cospex.locks import announce_life
 from cospex.paths import CONFIG_FILE, DOWNLOADS, EXAMPLE_FOLDER, ResultPaths
 from cospex.paths import file_key, source_hash
@@ -66,6 +68,16 @@ def awaited_receipt(own_rule, wildcards):
     # Snakemake would not make a missing file for a job that looks up to date.
     workflow.dag.forcefiles.update(path for path in receipts if not Path(path).exists())
     return receipts
+
+
+def keep_late_edits(record):
+    """A log filter. Snakemake deletes a job's outputs as it starts and if it fails, and has no
+    other hook before that than these events."""
+    deleting = getattr(record, "event", None) in (LogEvent.JOB_INFO, LogEvent.JOB_ERROR)
+    if deleting and not (workflow.dryrun or workflow.touch):
+        with plain_errors():
+            keep_edits(PATHS, filter(is_wanted, map(str, record.output)))
+    return True
 
 
 def is_wanted(path):

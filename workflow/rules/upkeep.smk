@@ -12,6 +12,8 @@ for own_rule in OWN_RULES:
     if not own_rule.output:
         own_rule.set_input(PATHS.sheets)
 
+logger.addFilter(keep_late_edits)
+
 
 rule make_room:
     output:

@@ -80,6 +80,7 @@ def _replace_graphs(findings: Findings, kind: Kind, folder: Path) -> list[str]:
     files = []
     for name, lines in graphml_files(findings, kind):
         files.append(f"{graphs}/{name}.graphml")
+        tell(manifest.clear(files[-1:]))
         _write_lines(lines, folder / files[-1])
         manifest.record(files[-1:])
     return files
