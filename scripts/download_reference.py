@@ -1,8 +1,9 @@
-from cospex.enrichment.plan import addresses
+import json
+import os
+
 from cospex.job import running
 from cospex.readers.references.download import download
 
 with running(snakemake):
-    # Not from params, which Snakemake stores and prints.
-    address = addresses(snakemake.config["references"])[snakemake.wildcards.name]
+    address = json.loads(os.environ["COSPEX_ADDRESSES"])[snakemake.wildcards.name]
     download(address, snakemake.output[0])

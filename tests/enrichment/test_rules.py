@@ -37,6 +37,8 @@ def run(tmp_path):
     def snakemake(**config):
         write(tmp_path / "config/config.yaml", yaml.safe_dump({"datasets": "unused", **config}))
         command = [sys.executable, "-m", "snakemake", "--cores", "1", "enrichment"]
+        # The jobs' scripts stay, as after a kill.
+        command.append("--skip-script-cleanup")
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     return snakemake

@@ -40,6 +40,8 @@ with plain_errors():
 
     SETTINGS = complete(config)
 
+# Snakemake copies `config` into each job's script file, which outlasts a kill.
+config = without_credentials(config)
 
 PATHS = ResultPaths(SETTINGS["results"])
 
