@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cospex.errors import InputError
 
@@ -42,9 +42,8 @@ def write_result(table: "pd.DataFrame", path: str | Path) -> None:
     """Write a tab-separated table. Text that looks like a formula gets a leading apostrophe."""
     guarded = table.copy()
     for column in table.select_dtypes(exclude=["number", "bool"]):
-        guarded[column] = table[column].map(
-            lambda cell: as_text(cell) if isinstance(cell, str) else cell
-        )
+        guarded[column] = table[column].map(_guarded)
+    guarded.columns = table.columns.map(_guarded)
     with atomic(path) as scratch:
         guarded.to_csv(scratch, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
 
@@ -54,17 +53,28 @@ def read_result(path: str | Path, text: Iterable[str]) -> "pd.DataFrame":
     # Imported here, so that a job which only moves files does not wait for it.
     import pandas as pd
 
-    converters = dict.fromkeys(text, lambda cell: _GUARD.sub("", cell))
+    converters = dict.fromkeys(text, str)
     try:
         others = pd.read_csv(path, sep="\t", nrows=0).columns.difference(list(converters))
         empty = dict.fromkeys(others, [""])
-        return pd.read_csv(
+        table = pd.read_csv(
             path, sep="\t", converters=converters, keep_default_na=False, na_values=empty
         )
     except (pd.errors.EmptyDataError, pd.errors.ParserError, UnicodeDecodeError) as error:
         raise InputError(
             f"{path} is damaged. Run the workflow again, which rebuilds it."
         ) from error
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        table[column] = table[column].map(_unguarded)
+    return table.rename(columns=_unguarded)
+
+
+def _guarded(cell: Any) -> Any:
+    return as_text(cell) if isinstance(cell, str) else cell
+
+
+def _unguarded(cell: Any) -> Any:
+    return _GUARD.sub("", cell) if isinstance(cell, str) else cell
 
 
 def read_checksums(path: Path) -> dict[str, str]:
