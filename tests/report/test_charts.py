@@ -3,6 +3,7 @@
 import base64
 import gzip
 import io
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,8 @@ import pandas as pd
 import pytest
 from planted_findings import planted_findings
 
+from cospex.analysis.associations import no_rows
+from cospex.analysis.sample_scores import sample_table
 from cospex.errors import InputError
 from cospex.kinds import FAMILIES, SPLICING
 from cospex.report import figures, finding_charts, study_charts
@@ -137,6 +140,33 @@ def test_samples_can_be_left_out_of_the_page(planted, shown):
         for word in (planted.study.datasets[0].samples[0], "HeatMap", "A dot is a sample")
     ]
     assert held == [shown] * 3
+
+
+def test_by_default_the_page_is_the_same_whatever_the_samples_names_and_order(odd_study):
+    def page(step, prefix):
+        datasets = []
+        for dataset in odd_study.study.datasets:
+            # The first samples tie, since they have no score.
+            inclusion = np.where(np.arange(len(dataset.samples)) < 4, np.nan, dataset.inclusion)
+            values = {
+                "expression": dataset.expression[:, ::step],
+                "inclusion": inclusion[:, ::step],
+            }
+            names = tuple(prefix + dataset.name + name for name in dataset.samples[::step])
+            datasets.append(dataset.changed(samples=names, **values))
+        traits = sample_table(study := replace(found.study, datasets=tuple(datasets)))
+        traits["patient"] = traits["sample"]
+        traits["arm"] = np.where(traits["sample"].str[-1].isin(list("02468")), "even", "odd")
+        associations = replace(found.associations, sample_traits=traits, traits=no_rows("traits"))
+        findings = replace(found, study=study, associations=associations)
+        contents = json.loads(gzip.decompress(base64.b64decode(packed(findings))))
+        charts = [finding["charts"] for finding in contents["findings"]]
+        return outline(findings), [(own["heatmap"], own["regulators"]) for own in charts]
+
+    found = planted_findings(odd_study.study, odd_study.modules, [0.01] * 4, [False] * 4, 2)
+    first = page(1, "a")
+    assert first == page(-1, "b")
+    assert "A dot is a sample" in str(first) and "['even', 'odd']" in str(first)
 
 
 def test_every_chart_is_a_figure_with_its_words_as_text(odd_study):

@@ -166,3 +166,4 @@ def test_snakemakes_own_report_holds_the_page(example_study, tmp_path):
     with zipfile.ZipFile(tmp_path / "report.zip") as archive:
         held = {name.rpartition("/")[2] for name in archive.namelist() if "/data/" in name}
     assert {"report.html", "scores.svg", "cores.gmt"} <= held
+    assert not any(name.startswith("sample_scores") for name in held)

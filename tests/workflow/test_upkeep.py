@@ -120,10 +120,10 @@ def test_exports_replace_only_their_own_graphs(study):
     assert [path.read_text() for path in kept] == ["my layout"]
 
 
-@pytest.mark.parametrize("shown", [True, False])
-def test_the_page_says_whether_it_holds_samples(study, shown):
-    config = load_config(study)
-    config["report"]["samples"] = shown
+@pytest.mark.parametrize("setting", [{"samples": True}, {"samples": False}, {}])
+def test_the_page_says_whether_it_holds_samples(study, setting):
+    config, shown = load_config(study), setting.get("samples", False)
+    config["report"] |= setting
     write_page(read_findings(study, config), study)
     page = (study / "results/report.html").read_text()
     names = [

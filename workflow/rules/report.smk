@@ -1,6 +1,8 @@
 from cospex.kinds import kinds_of
 from cospex.report import jobs as report_jobs
 
+NAMED = SETTINGS["report"].get("samples", False)
+
 
 report: report_jobs.caption("workflow")
 
@@ -27,7 +29,7 @@ rule report_page:
         exports=[
             report(path, **entry) if entry else path
             for kind in kinds_of(LAYERS)
-            for path, entry in report_jobs.exports(PATHS, kind, LAYERS).items()
+            for path, entry in report_jobs.exports(PATHS, kind, LAYERS, NAMED).items()
         ],
     log:
         f"{PATHS.logs}/report/page.log",

@@ -40,6 +40,7 @@ from cospex.report.wording import EVENT_TYPES, MEMBERS, VALUES, counted, heavine
 
 _STANDARD = Scale("Standard deviations", DIVERGING, -2.5, 2.5)
 _TRACKS = 5
+_LEAST_NAMED = 3
 _REGULATOR_ROWS = 3
 _SCATTERED_SAMPLES = 150
 _EDGES = 120
@@ -56,7 +57,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     blocks, samples, rows = [], [], []
     for k in (datasets := _drawn_datasets(findings, finding)):
         dataset = study.datasets[k]
-        order = np.argsort(_scores(findings, finding, first, k), kind="stable")
+        order = np.lexsort((findings.tie_breaks(k), _scores(findings, finding, first, k)))
         order = _thinned(order, findings.config["report"]["drawn_samples"])
         note = share(len(order), len(dataset.samples), "sample")
         blocks.append(Block(dataset.name, note, order.tolist()))
@@ -112,7 +113,8 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
             )
         x = standard_rows(dataset.genes, dataset.expression, np.array([number]))[0]
         measured = np.flatnonzero(np.isfinite(x + y))
-        if len(kept := _thinned(measured[np.argsort(y[measured])], _SCATTERED_SAMPLES)):
+        order = measured[np.lexsort((x[measured], y[measured]))]
+        if len(kept := _thinned(order, _SCATTERED_SAMPLES)):
             points = Series(rounded(x[kept]), rounded(y[kept]), LAYER_COLOURS[layer])
             panels.append(
                 Panel(f"{dataset.name} ({share(len(kept), len(measured), 'sample')})", [points])
@@ -302,7 +304,7 @@ def _trait_tracks(
             scale = Scale(name, PURPLES, values[known].min().item(), values[known].max().item())
             codes = values.astype(float)
         else:
-            scale, codes = _levels(name, traits[name], values)
+            scale, codes = _levels(name, traits[name], values, findings.names_samples)
         scales.append(scale)
         strips.append(
             Strip("" if strips else "Traits", [name], scale.cells(codes[None]), len(scales))
@@ -312,10 +314,13 @@ def _trait_tracks(
     return strips, scales
 
 
-def _levels(name: str, column: pd.Series, values: NDArray) -> tuple[Scale, NDArray]:
-    """A level has one colour in all findings. The rarest share the last."""
-    common = [level for level, _ in Counter(column.dropna()).most_common() if level != ""]
-    room = len(CATEGORIES) - (len(common) > len(CATEGORIES))
+def _levels(name: str, column: pd.Series, values: NDArray, named: bool) -> tuple[Scale, NDArray]:
+    """A level has one colour in all findings. The rarest share the last. Unless samples are
+    `named`, so does text that only a few have, which may be a patient's name."""
+    counts = Counter(level for level in column.dropna() if level != "")
+    common = sorted(counts, key=lambda level: (-counts[level], level))
+    shown = sum(named or not isinstance(x, str) or counts[x] >= _LEAST_NAMED for x in common)
+    room = min(shown, len(CATEGORIES) - (len(common) > min(shown, len(CATEGORIES))))
     levels = sorted(common[:room])
     places = dict.fromkeys(common, room) | {level: k for k, level in enumerate(levels)}
     names = [f"{level:g}" if isinstance(level, float) else str(level) for level in levels]

@@ -82,6 +82,14 @@ class Findings:
         nodes = self.study.nodes
         return {"genes": gene_labels(nodes), "exons": np.array(exon_labels(nodes), object)}
 
+    @property
+    def names_samples(self) -> bool:
+        return self.config["report"].get("samples") is True
+
+    @property
+    def draws_samples(self) -> bool:
+        return self.config["report"].get("samples") is not False
+
     def layers(self, kind: Kind) -> tuple[str, ...]:
         return (kind.layer,) if kind.layer else layer_names(self.study.nodes)
 
@@ -123,6 +131,13 @@ class Findings:
         if (key := ("scores", kind, layer)) not in self._made:
             cores = [finding.core for finding in self.ranked(kind)]
             self._made[key] = sample_scores(self.study, cores, layer)
+        return self._made[key]
+
+    def tie_breaks(self, dataset: int) -> NDArray[np.float64]:
+        """A number for each sample, from its values: its place in a table could identify it."""
+        if (key := ("ties", dataset)) not in self._made:
+            own = self.study.datasets[dataset]
+            self._made[key] = np.nansum(own.expression, axis=0) + np.nansum(own.inclusion, axis=0)
         return self._made[key]
 
     def edges(

@@ -17,8 +17,11 @@ def entry(category: str, name: str, label: str) -> dict[str, Any]:
     return {"caption": caption(name), "category": category, "labels": {"Result": label}}
 
 
-def exports(paths: ResultPaths, kind: Kind, layers: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """A kind's files that a rule can list, each with its `entry` if it has one."""
+def exports(
+    paths: ResultPaths, kind: Kind, layers: Sequence[str], named: bool
+) -> dict[str, dict[str, Any]]:
+    """A kind's files that a rule can list, each with its `entry` if it has one. Sample scores
+    have one only where samples are `named`, since they would identify the page's."""
     own, category = paths.exports(kind), plural(kind).capitalize()
     files: dict[str, dict[str, Any]] = {own.exons: {}}
     for name in FIGURES:
@@ -28,5 +31,6 @@ def exports(paths: ResultPaths, kind: Kind, layers: Sequence[str]) -> dict[str, 
         files[path] = entry(category, "cores", f"cores by {by}")
     for layer in [kind.layer] if kind.layer else layers:
         label = f"sample scores of the {layer}"
-        files[own.sample_scores.format(layer=layer)] = entry(category, "sample_scores", label)
+        shown = entry(category, "sample_scores", label) if named else {}
+        files[own.sample_scores.format(layer=layer)] = shown
     return files

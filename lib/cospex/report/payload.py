@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import isfinite
 from typing import Any
 
@@ -12,7 +12,7 @@ from cospex.files import split_list
 from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
 from cospex.report import finding_charts, study_charts
-from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, rounded
+from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, HeatMap, rounded
 from cospex.report.descriptions import TRUST, WARNINGS, Row, significant, term_order
 from cospex.report.findings import Finding, Findings
 from cospex.report.wording import EVENT_TYPES, abridged, plural, reference_title
@@ -47,7 +47,7 @@ def outline(findings: Findings) -> dict[str, Any]:
             for kind in findings.kinds
         },
         "datasets": [
-            {"name": d.name, "samples": d.samples if config["report"]["samples"] else ()}
+            {"name": d.name, "samples": d.samples if findings.names_samples else ()}
             for d in findings.study.datasets
         ],
     }
@@ -170,13 +170,21 @@ def _charts(findings: Findings, finding: Finding, drawn: bool) -> dict[str, Any]
     }
     if drawn:
         charts["network"] = finding_charts.network_chart(findings, finding)
-    if drawn and findings.config["report"]["samples"]:
-        charts["heatmap"] = finding_charts.heat_map_chart(findings, finding)
+    if drawn and findings.draws_samples:
+        charts["heatmap"] = _heat_map(findings, finding)
         charts["regulators"] = [
             finding_charts.regulator_chart(findings, finding, row["gene"])
             for row in significant(finding.regulators)[:_SCATTERED_REGULATORS]
         ]
     return charts
+
+
+def _heat_map(findings: Findings, finding: Finding) -> HeatMap:
+    """An anonymous sample's place in its table would lead back to its name."""
+    chart = finding_charts.heat_map_chart(findings, finding)
+    if findings.names_samples:
+        return chart
+    return replace(chart, blocks=[replace(b, samples=[0] * len(b.samples)) for b in chart.blocks])
 
 
 def _chart_fields(part: object) -> dict[str, Any]:

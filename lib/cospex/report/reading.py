@@ -71,9 +71,14 @@ def read_context(folder: Path, config: Config, study: Study) -> Context:
     with chdir(folder):
         entries = require_inputs(config).entries
     shared = read_result(folder / paths.table("profiles/shared_samples"), _TEXT)
+    checksums = read_checksums(folder / paths.checksums)
+    if not config["report"].get("samples"):
+        # A dataset's file may be named after its sample, or be known by its digest.
+        own = {file for entry in entries for file in entry.files}
+        shared, checksums = shared.head(0), {p: d for p, d in checksums.items() if p not in own}
     return Context(
         entries,
-        describe_groups(study.datasets, shared if config["report"]["samples"] else shared.head(0)),
+        describe_groups(study.datasets, shared),
         [
             {
                 part: read_result(folder / paths.query(name) / f"{part}.tsv", _TEXT)
@@ -81,5 +86,5 @@ def read_context(folder: Path, config: Config, study: Study) -> Context:
             }
             for name in listed_queries(config["queries"])
         ],
-        read_checksums(folder / paths.checksums),
+        checksums,
     )

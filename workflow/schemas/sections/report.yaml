@@ -8,9 +8,8 @@ properties:
     type: string
     default: cospex report
   samples:
-    description: Whether the page holds sample names, single samples' values and traits, and the list of input files.
+    description: Unset, the page draws single samples' values and traits anonymously. True names the samples and their files. False leaves out single samples, and the list of input files.
     type: boolean
-    default: true
   drawn_families:
     description: The first findings of each kind in the page's table, which get a network, a GraphML file, a heat map and plots against their regulators.
     type: integer

@@ -106,7 +106,8 @@ function heatMapParts(chart, room) {
     y += strip.labels.length * ROW;
   });
   const samples = new Map(outline.datasets.map((dataset) => [dataset.name, dataset.samples]));
-  const hovers = columns.map(({ block, sample, x }) =>
+  const named = columns.filter(({ block }) => samples.get(block.dataset).length);
+  const hovers = named.map(({ block, sample, x }) =>
     svg(
       "rect",
       { x, y: top, width: cell, height: y - top },
