@@ -8,10 +8,13 @@
 """
 
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cospex import query
+from cospex import machine, query
+
+machine.place_kernels(Path(__file__).parent)
 
 # Each is imported on first use, so that the command line does not wait for pandas and numba.
 _NAMES = {

@@ -15,6 +15,7 @@ import psutil
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.kinds import KINDS
+from cospex.machine import size_text
 from cospex.paths import ResultPaths
 from cospex.profiles.inputs import Inputs
 from cospex.profiles.limits import LIMITS, check_count
@@ -267,8 +268,8 @@ def require_room(costs: Costs, memory: float, rules: Collection[str], doubt: flo
         )
     if {"index", "build_networks"} & set(rules) and costs.disk > doubt * free_disk(results):
         raise InputError(
-            f"{sheet}: the profiles and networks need {costs.disk / 1e9:,.1f} GB of disk in "
-            f"{results}, and {free_disk(results) / 1e9:,.1f} GB is free. Free some, move the "
+            f"{sheet}: the profiles and networks need {size_text(costs.disk)} of disk in "
+            f"{results}, and {size_text(free_disk(results))} is free. Free some, move the "
             f"study, {smaller}."
         )
 

@@ -1,6 +1,5 @@
 """What the workflow and its scripts share: logs, records, and errors for the terminal."""
 
-import errno
 import gc
 import hashlib
 import json
@@ -21,6 +20,7 @@ from threadpoolctl import threadpool_limits
 from cospex.errors import InputError
 from cospex.files import GUARDS, atomic
 from cospex.locks import announce_life
+from cospex.machine import address_advice, explain
 from cospex.manifest import Manifest
 from cospex.paths import RESULTS, ResultPaths, file_key
 from cospex.progress import LISTENERS
@@ -71,10 +71,10 @@ def plain_errors() -> Iterator[None]:
         sys.exit(without_credentials(f"{_MARK}{error}"))
     except BrokenExecutor:
         sys.exit(f"{_MARK}a worker was killed, probably for lack of memory. Use fewer --cores.")
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+    except Exception as error:
+        if not (cause := explain(error)):
             raise
-        sys.exit(f"{_MARK}the disk of {Path.cwd()} is full. Free some space and run again.")
+        sys.exit(f"{_MARK}{cause}")
 
 
 @contextmanager
@@ -174,6 +174,9 @@ def _paths(snakemake: Any) -> ResultPaths:
 def failures(logs: str | Path, since: float) -> list[str]:
     """The messages that jobs ended with. A cluster's jobs have no terminal of their own."""
     endings = [text.partition(f"\n{_MARK}")[2] for text in _recent_logs(logs, since)]
+    if not any(endings) and (advice := address_advice()):
+        # A library that runs out of address space may abort, and leave Python no last word.
+        endings = [f"the job may have run out of memory. {advice}"]
     return [_MARK + ending.strip() for ending in dict.fromkeys(endings) if ending]
 
 

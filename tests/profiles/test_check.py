@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
@@ -94,7 +95,7 @@ def test_the_disk_is_held_to_the_true_size_and_stored_files_make_way(study, monk
     free_disk(monkeypatch, 0)
     assert costs.free_disk("results") == pytest.approx(needed, rel=0.25)
     shutil.rmtree("results")
-    assert "GB of disk" in refusal(study)
+    assert re.search(r"need [1-9][\d.]+ kB of disk in results, and 0.0 kB is free", refusal(study))
 
 
 def test_what_cannot_fit_is_refused_before_a_table_is_read(study, monkeypatch):

@@ -20,6 +20,7 @@ if (HOME / "lib").is_dir():
 from cospex.config import complete, read_config
 from cospex.job import closing_words, failures, keep_edits, notes, plain_errors
 from cospex.locks import announce_life
+from cospex.machine import require_address_space
 from cospex.paths import CONFIG_FILE, DOWNLOADS, EXAMPLE_FOLDER, ResultPaths
 from cospex.paths import file_key, source_hash
 from cospex.readers.references.addresses import without_credentials
@@ -32,6 +33,7 @@ FOREIGN_RULES = {each.name for each in workflow.rules}
 sys.argv = without_credentials(sys.argv)
 
 with plain_errors():
+    require_address_space()
     # As a module of another workflow, cospex is handed its config.
     if not IS_MODULE:
         read_config(".")
@@ -39,6 +41,7 @@ with plain_errors():
     configfile: CONFIG_FILE
 
     SETTINGS = complete(config)
+
 
 # Snakemake copies `config` into each job's script file, which outlasts a kill.
 config = without_credentials(config)

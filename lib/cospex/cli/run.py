@@ -8,6 +8,7 @@ import click
 
 from cospex.config import read_config, read_settings
 from cospex.job import plain_errors
+from cospex.machine import prepare_scratch
 from cospex.paths import ROOT
 
 WORKFLOW = ROOT / "workflow"
@@ -37,6 +38,7 @@ def run(
         # Snakemake's own message would quote the faulty line, with any password in it.
         for file in files:
             read_settings(Path(file))
+        prepare_scratch(study / ".snakemake")
     command = [sys.executable, "-m", "snakemake"]
     if files:
         command += ["--configfile", *files]

@@ -1,5 +1,6 @@
 """Fetch a reference whose place in the config is an address."""
 
+import errno
 import ftplib
 from http.client import responses
 from pathlib import Path
@@ -86,6 +87,8 @@ def _fetch(url: str, path: Path) -> str:
         except ftplib.Error as error:
             return f"the server's reply is {str(error)[:3]}"
         except (OSError, EOFError, ValueError) as error:
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise  # The address is not to blame.
             if (response := getattr(error, "response", None)) is not None:
                 return f"{response.status_code} {responses.get(response.status_code, '')}".strip()
             return getattr(error, "strerror", None) or type(error).__name__
