@@ -65,7 +65,6 @@ def of_earlier_run(study: Path, paths: ResultPaths) -> Callable[[str], bool]:
     find = cache(manifest.find)
     if not find(paths.study):
         return lambda _: False  # Release 0.1.0 kept no records.
-    sheets = find(paths.sheets)
     # Neither search is made from the other, so only their settings tell them apart.
     searches = [paths.table("families", kind) for kind in KINDS.values()]
     newest = max(filter(None, map(find, searches)), key=attrgetter("time"), default=None)
@@ -75,9 +74,6 @@ def of_earlier_run(study: Path, paths: ResultPaths) -> Callable[[str], bool]:
         if not (record := find(path)):
             return (study / path).is_file()
         if newest and path in searches and record.settings != newest.settings:
-            return True
-        seen_since = sheets.inputs if sheets and sheets.time > record.time else {}
-        if any(seen_since.get(name, digest) != digest for name, digest in record.inputs.items()):
             return True
         sources = {f"{paths.folder}/{name}": digest for name, digest in record.upstream.items()}
         return any(

@@ -63,20 +63,15 @@ def test_no_reader_joins_the_tables_that_a_partial_run_leaves_behind(study, caps
     assert "results/regulators.tsv" in warning and warning.endswith("--cores 2`.\n")
 
 
-def test_traits_are_left_out_once_a_run_has_seen_another_samples_sheet(study):
-    shutil.copy(study / "results/example/samples.tsv", study / "samples.tsv")
-    manifest, paths = Manifest("results", study), DEFAULT_PATHS
-
-    def record(path):
-        (study / path).touch()
-        manifest.record([path], manifest.input_digests([paths.study, "samples.tsv"]))
-
-    for path in (paths.sheets, *paths.associations.values()):
-        record(path)
-    (study / "samples.tsv").write_text("sample\ttrait_age\n")
-    assert len(open_run(study).traits) and "made: samples.tsv. " in staleness(study, paths)
-    record(paths.sheets)
-    assert open_run(study).traits.empty and "results/traits.tsv" in staleness(study, paths)
+def test_traits_are_left_out_once_a_run_has_had_another_samples_sheet(study):
+    sheet, config = study / "results/example/samples.tsv", study / "config/config.yaml"
+    (study / "samples.tsv").write_text(sheet.read_text().replace("trait_", "trait_new_"))
+    config.write_text(config.read_text().replace("results/example/samples", "samples"))
+    assert len(open_run(study).traits) and "made: samples.tsv. " in staleness(study, DEFAULT_PATHS)
+    run(study, "families")
+    opened = open_run(study)
+    assert opened.traits.empty and len(opened.families) and len(opened.splicing)
+    assert "results/traits.tsv" in staleness(study, DEFAULT_PATHS)
 
 
 def test_programmes_of_other_settings_or_without_a_record_are_of_an_earlier_run(study):

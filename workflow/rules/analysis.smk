@@ -25,6 +25,8 @@ rule associate:
         ],
         references=given([*CANDIDATE_FILES.values(), *CANDIDATE_TERMS.values()]),
         samples=given(SAMPLES_SHEET),
+        # Every target renews this, so readers see when a run has had other traits.
+        sheets=PATHS.sheets,
     output:
         **ASSOCIATION_FILES,
     log:
