@@ -95,6 +95,16 @@ def mined_tables(study: Path, paths: ResultPaths) -> list[str]:
     return [name for name in tables if (study / name).is_file()]
 
 
+def later_tables(study: Path, paths: ResultPaths) -> list[str]:
+    """The latest run's tables beside the mined ones. An editor may have saved older ones there."""
+    names = [*paths.associations.values(), paths.table("diagnostics")]
+    for kind in KINDS.values():
+        files = (study / paths.home(kind)).glob("enrichment/*.tsv")
+        names += [paths.table(f"enrichment/{file.stem}", kind) for file in files]
+    earlier = of_earlier_run(study, paths)
+    return [name for name in names if (study / name).is_file() and not earlier(name)]
+
+
 def staleness(study: Path, paths: ResultPaths) -> str | None:
     """A warning, if the results are not all of one run, and of the inputs as they are now."""
     manifest, checksums = Manifest(paths.folder, study), study / paths.checksums

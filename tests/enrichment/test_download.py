@@ -4,11 +4,13 @@ import socket
 import socketserver
 import threading
 import traceback
+from pathlib import Path
 
 import pytest
 from enrichment.made import with_login
 
 from cospex.errors import InputError
+from cospex.job import plain_errors
 from cospex.readers.references.addresses import download_name, without_credentials
 from cospex.readers.references.download import download
 
@@ -49,6 +51,15 @@ def test_a_refusal_leaves_no_file(server, tmp_path, name, cause):
     with pytest.raises(InputError, match=cause):
         download(f"{server}/{name}", tmp_path / "file")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_not_blamed_on_the_address(served, tmp_path):
+    folder, address = served
+    (folder / "large.gmt").write_bytes(CONTENT * 10_000)
+    (tmp_path / ".partial.file").symlink_to("/dev/full")
+    with pytest.raises(SystemExit, match="is full. Free some space"), plain_errors():
+        download(f"{address}/large.gmt", tmp_path / "file")
 
 
 def test_a_gz_that_is_served_as_an_encoding_stays_packed(served, tmp_path):

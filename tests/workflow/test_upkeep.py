@@ -86,6 +86,15 @@ def test_programmes_of_other_settings_or_without_a_record_are_of_an_earlier_run(
     assert "diagnostics" not in opened.tables
 
 
+@pytest.mark.parametrize("name", ["regulators.tsv", "splicing/enrichment/go.tsv"])
+def test_a_table_that_was_saved_over_the_runs_is_refused(study, name):
+    (study / "results/enrichment/mine.tsv").write_text("my own table")
+    table = study / "results" / name
+    table.write_text(table.read_text().replace("S1\t", "S2\t") + "\n")
+    with pytest.raises(InputError, match=f"{name} is damaged or was edited"):
+        open_run(study)
+
+
 def test_a_lost_graph_is_made_again(study):
     (study / "results/splicing/exports/networks/S1.graphml").unlink()
     plan = run(study, "--dry-run")

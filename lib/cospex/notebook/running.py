@@ -18,7 +18,14 @@ from cospex.enrichment.pipeline import enrich
 from cospex.enrichment.plan import Plan, make_plan
 from cospex.errors import InputError
 from cospex.files import read_result
-from cospex.finished import find_results, mined_tables, of_earlier_run, require_whole, staleness
+from cospex.finished import (
+    find_results,
+    later_tables,
+    mined_tables,
+    of_earlier_run,
+    require_whole,
+    staleness,
+)
 from cospex.kinds import FAMILIES, kinds_of
 from cospex.mining.pipeline import mine
 from cospex.mining.results import Results
@@ -102,7 +109,7 @@ def open_run(study: str | Path, results: str | Path | None = None) -> Run:
     folder = _folder(study)
     paths = find_results(folder, results)
     tables = mined_tables(folder, paths) or [paths.table("families")]
-    require_whole(folder, paths, [paths.study, *tables], "families")
+    require_whole(folder, paths, [paths.study, *tables, *later_tables(folder, paths)], "families")
     if warning := staleness(folder, paths):
         print(warning, file=sys.stderr)
     earlier, config = of_earlier_run(folder, paths), run_config(folder, paths)
