@@ -1,7 +1,7 @@
-import json
 import re
 
 from cospex.enrichment.plan import addresses, make_plan
+from cospex.readers.references.addresses import hand_over
 from cospex.readers.table import missing_file
 from cospex.simulate.references import EXAMPLE_REFERENCES
 
@@ -23,10 +23,7 @@ for reference_file in REFERENCE_FILES:
     ):
         raise missing_file(reference_file)
 
-# For the download job. Whatever Snakemake hands to a script, it writes to the disk.
-os.environ["COSPEX_ADDRESSES"] = json.dumps(
-    json.loads(os.getenv("COSPEX_ADDRESSES", "{}")) | addresses(SETTINGS["references"])
-)
+hand_over(addresses(SETTINGS["references"]))
 
 
 # A cluster's compute nodes often have no internet.

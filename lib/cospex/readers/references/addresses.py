@@ -1,6 +1,8 @@
 """What may be shown of an address, and where its file is kept."""
 
 import hashlib
+import json
+import os
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -21,6 +23,7 @@ _PASSWORD = re.compile(
     r"^(\w+://[^/?#:]*):[^/?#]*(?=@)|([?&](?:pass\w*|pwd)=)[^&#]*", re.IGNORECASE
 )
 _HIDDEN = "***"
+_VARIABLE = "COSPEX_ADDRESSES"
 
 
 def is_address(source: str) -> bool:
@@ -51,6 +54,16 @@ def download_name(address: str) -> str:
 def local_path(source: str) -> str:
     """Where a reference is read from: its path, or the file that its address is fetched to."""
     return f"{DOWNLOADS}/{download_name(source)}" if is_address(source) else source
+
+
+def hand_over(addresses: Mapping[str, str]) -> None:
+    """To this process's jobs. What Snakemake hands to a script, it writes to the disk."""
+    os.environ[_VARIABLE] = json.dumps({**handed_over(), **addresses})
+
+
+def handed_over() -> dict[str, str]:
+    """The addresses by the names of their downloads."""
+    return json.loads(os.getenv(_VARIABLE, "{}"))
 
 
 def _shown(parts: re.Match[str]) -> str:
