@@ -203,7 +203,9 @@ def whippet(name, data):
         start, end = g.own(g.including)
         for a, b in g.skipping if g.type in ("RI", "A3", "A5") else ():
             start, end = b + 1 if a == start else start, a - 1 if b == end else end
-        nodes.append(([g.id, 1, f"chr1:{start}-{end}", g.strand, kind], levels))
+        # The outermost first or last exon has neither a type nor a level.
+        own = ("NA", levels * np.nan) if g.type in ("AF", "AL") else (kind, levels)
+        nodes.append(([g.id, 1, f"chr1:{start}-{end}", g.strand, own[0]], own[1]))
         if g.type in ("MXE", "AF", "AL"):
             place = "chr1:{}-{}".format(*g.own(g.skipping))
             nodes.append(([g.id, 2, place, g.strand, kind], 1 - levels))
