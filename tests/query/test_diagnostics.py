@@ -97,6 +97,7 @@ def test_layers_whose_samples_are_unrelated_are_named(planted):
 def test_a_lone_dataset_is_compared_with_none(planted):
     (row,) = diagnosed(planted, planted.study.datasets[:1]).itertuples()
     assert not row.flagged and row.closest == "" and np.isnan(row.closest_agreement)
+    assert "only dataset" in row.note
 
 
 def test_a_dataset_that_shares_no_node_has_no_agreement():
@@ -106,3 +107,12 @@ def test_a_dataset_that_shares_no_node_has_no_agreement():
     found = edge_agreement(stack, 1)
     assert np.isnan(found.z).tolist() == [False, False, True]
     assert np.argwhere(np.isfinite(found.pairwise)).tolist() == [[0, 1], [1, 0]]
+
+
+def test_covariates_that_use_up_a_dataset_are_blamed_before_its_labels(planted):
+    first, other = scrambled(planted.study, 1).datasets[0], planted.study.datasets[1]
+    notes = diagnosed(planted, [replace(first, fitted_terms=len(first.samples) // 2), other])[
+        "note"
+    ]
+    assert notes.str.contains(f"covariates of {first.name} use up").all()
+    assert not notes.str.contains("labels").any()

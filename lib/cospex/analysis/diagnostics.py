@@ -11,7 +11,7 @@ from cospex.analysis.agreement import common_nodes, edge_agreement
 from cospex.files import write_result
 from cospex.profiles.eigengene import standard_rows
 from cospex.profiles.relation import layer_relation
-from cospex.profiles.study import Dataset
+from cospex.profiles.study import Dataset, Study
 from cospex.query.answer import search_settings
 from cospex.query.networks import Layer, Networks, open_study
 from cospex.query.search import QuerySettings, best_candidate, chain_around
@@ -24,6 +24,8 @@ AGREEING_Z = 5
 _COPY_AGREEMENT = 0.9
 _PANEL_QUERIES = 20
 _RELATED_P = 0.05
+# Covariates that use up this share of the samples can hide an agreement.
+_MANY_TERMS = 0.25
 
 
 def write_diagnostics(study: Path, seed: int, path: str | Path, results: str | None = None) -> None:
@@ -62,7 +64,8 @@ def diagnose(networks: Networks, search: QuerySettings, seed: int) -> pd.DataFra
             "layer_p_value": [relation.p_value for relation in relations],
         }
     )
-    table["note"] = table.join(further).apply(_note, axis=1, noun=judged.removesuffix("s"))
+    facts = table.join(further).assign(cause=[_cause(own, study) for own in study.datasets])
+    table["note"] = facts.apply(_note, axis=1, noun=judged.removesuffix("s"))
     return table.join(further)
 
 
@@ -102,6 +105,21 @@ def _panel_contribution(layer: Layer, search: QuerySettings, seed: int) -> NDArr
     return np.mean(contributions, axis=0)
 
 
+def _cause(dataset: Dataset, study: Study) -> str:
+    """What, other than its labels, would keep a dataset from agreeing with the others."""
+    others = [other for other in study.datasets if other is not dataset]
+    if not others:
+        return "It is the only dataset, and a finding must recur in two."
+    for suspects in ([dataset], others):
+        if all(own.fitted_terms >= _MANY_TERMS * len(own.samples) for own in suspects):
+            own = suspects[0]
+            return (
+                f"The covariates of {own.name} use up {own.fitted_terms} of its "
+                f"{len(own.samples)} samples. Try without the factor that has the most levels."
+            )
+    return ""
+
+
 def _note(row: pd.Series, noun: str) -> str:
     notes = [_agreement_note(row, noun)]
     if row["layer_p_value"] > _RELATED_P:
@@ -116,12 +134,10 @@ def _agreement_note(row: pd.Series, noun: str) -> str:
     if row["closest_agreement"] >= _COPY_AGREEMENT:
         return f"Its {noun} edges nearly equal those of {row['closest']}. Check for shared samples."
     if np.isnan(row["agreement_z"]):
-        return f"It shares too few {noun}s with other datasets to be compared."
+        return row["cause"] or f"It shares too few {noun}s with other datasets to be compared."
     if row["agreement_z"] < AGREEING_Z:
-        return (
-            f"Its {noun} edges agree with the others' no more than by chance. "
-            f"Check its {noun} labels."
-        )
+        cause = row["cause"] or f"Check its {noun} labels."
+        return f"Its {noun} edges agree with the others' no more than by chance. {cause}"
     if row["exon_agreement_z"] < AGREEING_Z:
         return "Its gene edges agree with the others', but its exon edges no more than by chance."
     return ""

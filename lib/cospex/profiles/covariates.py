@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cospex.profiles.quantify import Values
+
+_ROUNDING = 1e-9
 
 
 def design_matrix(covariates: Mapping[str, Sequence[float | str]], n_samples: int) -> Values:
@@ -17,6 +20,16 @@ def design_matrix(covariates: Mapping[str, Sequence[float | str]], n_samples: in
         elif np.ptp(values):
             columns.append((values - values.mean()) / values.std())
     return np.column_stack(columns).astype(float)
+
+
+def fitted_terms(covariates: Mapping[str, Sequence[float | str]], n_samples: int) -> int:
+    """How many samples the covariates use up."""
+    return int(np.linalg.matrix_rank(design_matrix(covariates, n_samples))) - 1 if covariates else 0
+
+
+def fitted_exactly(design: Values) -> NDArray[np.bool_]:
+    """The samples of which no residual is left, such as the only one of a factor's level."""
+    return (design * np.linalg.pinv(design).T).sum(axis=1) > 1 - _ROUNDING
 
 
 def regress_out(values: Values, design: Values, min_samples: int) -> Values:
@@ -36,6 +49,7 @@ def regress_out(values: Values, design: Values, min_samples: int) -> Values:
         fit, _, rank, _ = np.linalg.lstsq(design[measured], known)
         if measured.sum() - (rank - 1) >= min_samples:
             residuals = known - design[measured] @ fit
-            residuals[:, residuals.std(axis=0) <= 1e-9 * known.std(axis=0)] = 0
+            # Rounding has one pattern in all rows, which ranks would turn into a correlation.
+            residuals[np.abs(residuals) <= _ROUNDING * np.abs(known).max(axis=0)] = 0
             result[np.ix_(rows, measured)] = (residuals + known.mean(axis=0)).T
     return result

@@ -1,7 +1,9 @@
 """One dataset's profiles, before they meet those of the other datasets."""
 
+import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.profiles.catalogue import Catalogue
-from cospex.profiles.covariates import design_matrix, regress_out
+from cospex.profiles.covariates import design_matrix, fitted_exactly, fitted_terms, regress_out
 from cospex.profiles.exons import (
     exons_from_events,
     exons_from_transcripts,
@@ -24,8 +26,13 @@ from cospex.profiles.quantify import Values
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance
 from cospex.readers.splicing.events import Inclusion
+from cospex.readers.table import first_few
+
+log = logging.getLogger(__name__)
 
 NO_EXPRESSION = "given without expression"
+# Pairs of samples take half. Covariates that take much more remove the biology too.
+_MAX_USED_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -75,10 +82,10 @@ def make_profile(
     synonyms: Synonyms = DATES_ONLY,
 ) -> Profile:
     """`settings` is the config's `profiles` section."""
+    _check_samples(data)
+    data = _without_fitted_samples(data)
     source, samples = data.abundance.source, tuple(data.abundance.values.columns)
     design = design_matrix(data.covariates, len(samples))
-    fitted_terms = int(np.linalg.matrix_rank(design)) - 1 if data.covariates else 0
-    _check_samples(data, fitted_terms)
     measured = len(data.abundance.values) > 0
     if data.inclusion and not measured:
         genes = genes_from_events(data.inclusion, named_exons, catalogue, synonyms)
@@ -130,11 +137,11 @@ def make_profile(
         host_abundance=np.where(host_rows[:, None] >= 0, abundance[host_rows], np.nan),
         unused=unused,
         group=data.group,
-        fitted_terms=fitted_terms,
+        fitted_terms=fitted_terms(data.covariates, len(samples)),
     )
 
 
-def _check_samples(data: Measurements, terms: int) -> None:
+def _check_samples(data: Measurements) -> None:
     place = f"{data.abundance.source}: dataset `{data.name}`"
     n_samples = data.abundance.values.shape[1]
     if n_samples < MIN_SAMPLES:
@@ -143,11 +150,41 @@ def _check_samples(data: Measurements, terms: int) -> None:
             f"{MIN_SAMPLES}. Add samples (for a file a sample, name a folder or a glob), or leave "
             "the dataset out."
         )
-    if n_samples - terms < MIN_SAMPLES:
+    terms = fitted_terms(data.covariates, n_samples)
+    too_few = n_samples - terms < MIN_SAMPLES
+    if too_few or terms > _MAX_USED_SHARE * n_samples:
+        used = {name: fitted_terms({name: own}, n_samples) for name, own in data.covariates.items()}
+        most = max(used, key=used.__getitem__)
         raise InputError(
-            f"{place} has {n_samples} samples, of which its covariates use up {terms}, and a "
-            f"network needs {MIN_SAMPLES}. Remove a covariate from the samples sheet."
+            f"{place} has {n_samples} samples, of which its covariates use up {terms} (`{most}` "
+            f"takes {used[most]}), and a network needs {MIN_SAMPLES if too_few else 'a third'} of "
+            f"them. Remove `{most}` from the samples sheet, or give it fewer levels."
         )
+
+
+def _without_fitted_samples(data: Measurements) -> Measurements:
+    """Regression would give such a sample every row's mean, as if that had been measured."""
+    samples = data.abundance.values.columns
+    kept = ~fitted_exactly(design_matrix(data.covariates, len(samples)))
+    if kept.all():
+        return data
+    log.warning(
+        "Dataset `%s`: left out, as its covariates (%s) explain them entirely, such as the only "
+        "sample of a level: %s.",
+        data.name,
+        ", ".join(data.covariates),
+        first_few(samples[~kept].tolist()),
+    )
+    inclusion = data.inclusion
+    if inclusion:
+        reads = None if inclusion.reads is None else inclusion.reads.loc[:, kept]
+        inclusion = replace(inclusion, values=inclusion.values.loc[:, kept], reads=reads)
+    return replace(
+        data,
+        abundance=replace(data.abundance, values=data.abundance.values.loc[:, kept]),
+        inclusion=inclusion,
+        covariates={name: list(compress(own, kept)) for name, own in data.covariates.items()},
+    )
 
 
 def _by_key(table: pd.DataFrame) -> tuple[pd.DataFrame, NDArray[np.intp]]:
