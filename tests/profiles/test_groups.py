@@ -120,3 +120,34 @@ def test_check_names_the_group_and_the_shared_columns(folder):
     assert result.exit_code == 0
     assert "counts as one dataset: simulated_000, simulated_003." in result.output
     assert "share 8 samples, by their values: s004 = GSM_s004, s005" in result.output
+
+
+def named(values, name, form):
+    return dataset(name, values).changed(samples=tuple(map(form.format, range(values.shape[1]))))
+
+
+@pytest.mark.parametrize(
+    "ours, theirs, count",
+    [("TCGA-AB-{:04d}-01A", "TCGA.AB.{:04d}", 6), ("GSM100{}", "GSM100{}", 6), ("s{}", "S{}", 20)],
+)
+def test_a_cohort_measured_twice_is_found_by_names_and_values(ours, theirs, count):
+    cohort = LEVELS + noise(1, count)
+    first, again = named(cohort, "a", ours), named(cohort + noise(2, count, 0.4), "b", theirs)
+    assert pairs(shared_samples([first, again])) == sorted(
+        zip(first.samples, again.samples, strict=True)
+    )
+    assert shared_samples([first, named(LEVELS + noise(3, count), "b", theirs)]).empty
+
+
+def test_one_design_under_the_same_numbers_is_no_cohort_twice():
+    design = LEVELS + noise(9, 12, 1).repeat(2, 1)
+    assert shared_samples([dataset(str(n), design + noise(n, 24, 0.3)) for n in range(2)]).empty
+
+
+def test_check_says_why_one_dataset_gives_nothing(folder):
+    Path("config").mkdir()
+    rows = pd.read_csv(sheet(expression), sep="\t")
+    Path("config/config.yaml").write_text(f"datasets: {save(rows[:1], 'one.tsv', index=False)}\n")
+    output = CliRunner().invoke(check, ["."]).output
+    assert "only one dataset. A family or programme must recur in 2" in output
+    assert "No problems found" not in output

@@ -14,7 +14,7 @@ from cospex.errors import InputError
 
 if TYPE_CHECKING:
     from cospex.costs import Costs
-    from cospex.profiles.study import Nodes
+    from cospex.profiles.study import Nodes, Study
 
 
 @click.command()
@@ -32,14 +32,19 @@ if TYPE_CHECKING:
 )
 def check(study: Path, cores: int, memory: float | None) -> None:
     """Read the inputs of STUDY, and report problems, sizes, and the disk, memory and time."""
+    from cospex.profiles.groups import too_few_groups
+
     notes = logging.StreamHandler(sys.stdout)
     notes.setFormatter(logging.Formatter("Note: %(message)s"))
     logging.getLogger("cospex").addHandler(notes)
+    futile = ""
     try:
         config = load_config(study)
         with chdir(study):
-            problems, nodes = _report_inputs(config, cores, memory)
-            problems += _report_references(config, nodes)
+            problems, whole = _report_inputs(config, cores, memory)
+            problems += _report_references(config, whole.nodes if whole else None)
+        if whole:
+            futile = too_few_groups(whole.datasets, config["mining"]["min_datasets"])
     except InputError as problem:
         problems = [str(problem)]
     finally:
@@ -48,12 +53,12 @@ def check(study: Path, cores: int, memory: float | None) -> None:
         click.echo(f"cospex: {text}", err=True)
     if problems:
         sys.exit(1)
-    click.echo("No problems found.")
+    click.echo(f"Warning: {futile}" if futile else "No problems found.")
 
 
 def _report_inputs(
     config: Config, cores: int, gigabytes: float | None
-) -> tuple[list[str], "Nodes | None"]:
+) -> tuple[list[str], "Study | None"]:
     # Imported here, so that `cospex --help` does not wait for pandas.
     from cospex import costs
     from cospex.analysis.checkup import check_associations
@@ -102,7 +107,7 @@ def _report_inputs(
         costs.require_room(counted, memory, counted.jobs)
     except InputError as problem:
         problems.append(str(problem))
-    return problems, nodes
+    return problems, checkup.index.study
 
 
 def _report_costs(costs: "Costs", cores: int, memory: float) -> None:

@@ -34,6 +34,7 @@ from cospex.notebook.inputs import Tables
 from cospex.notebook.loaded import SEARCH_SETTINGS, LoadedStudy, load, with_settings
 from cospex.notebook.run import Run
 from cospex.paths import DOWNLOADS
+from cospex.profiles.groups import too_few_groups
 from cospex.profiles.steps import TABLES
 from cospex.query.answer import search_settings
 from cospex.query.networks import whole_networks
@@ -73,6 +74,8 @@ def find(
 
     # First all that can be refused.
     begin("References and traits")
+    if futile := too_few_groups(whole.datasets, config["mining"]["min_datasets"]):
+        print(futile, file=sys.stderr)
     traits = match_traits(whole, loaded.samples) if loaded.samples else None
     for note in traits.notes if traits else ():
         tell(note)

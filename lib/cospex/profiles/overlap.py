@@ -2,6 +2,7 @@
 
 Replicates and samples of one tissue are alike too, so likeness proves nothing. A shared sample
 has the same *own part* in both datasets: what the other samples of its dataset do not explain.
+Where the names agree too, the values may differ by far more noise.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from cospex.profiles.presence import row_means
 from cospex.profiles.quantify import Values
 from cospex.profiles.study import Dataset
+from cospex.readers.sample_spellings import is_identifier, sample_key
 
 COLUMNS = ("dataset", "sample", "other_dataset", "other_sample")
 
@@ -34,6 +36,10 @@ _MAX_STANDARD_GAP = 0.2
 # Fewer matches than this are held to a share of the gap to the closest sample of their dataset.
 _MANY = 4
 _MAX_REPLICATE_GAP = 0.3
+# Numbered names such as s1 recur by chance, and so may a few tissues in one order.
+_MANY_NAMESAKES = 10
+# By this z, a sample's own part is nearer to its namesake's than to any other's.
+_NAMESAKE_LEAD = 3.0
 # Without expression, inclusion stands in. A gap of 0.015 then counts as one of 0.15 in log2.
 _INCLUSION_SCALE = 10
 
@@ -42,7 +48,8 @@ _INCLUSION_SCALE = 10
 class _Prints:
     """Samples by panel genes, 0 where `present` (datasets by genes) is not.
 
-    `nearest` is 1 - r to the closest other sample of the same dataset.
+    `nearest` is 1 - r to the closest other sample of the same dataset. `names` numbers the
+    samples' names, with -1 for a word such as `liver`, and `identified` marks the barcodes.
     """
 
     levels: NDArray[np.float32]
@@ -50,6 +57,8 @@ class _Prints:
     nearest: NDArray[np.float32]
     present: NDArray[np.bool_]
     starts: NDArray[np.intp]
+    names: NDArray[np.intp]
+    identified: NDArray[np.bool_]
 
     def rows(self, dataset: int) -> slice:
         return slice(self.starts[dataset], self.starts[dataset + 1])
@@ -91,12 +100,16 @@ def _fingerprints(datasets: Sequence[Dataset]) -> _Prints:
     panel = _panel(datasets)
     starts = np.cumsum([0, *(len(dataset.samples) for dataset in datasets)])
     shape = (starts[-1], len(panel))
+    samples = [sample for dataset in datasets for sample in dataset.samples]
+    keys = [sample_key(name) if any(map(str.isdigit, name)) else None for name in samples]
     prints = _Prints(
         levels=np.zeros(shape, np.float32, order="F"),
         own=np.zeros(shape, np.float32, order="F"),
         nearest=np.zeros(starts[-1], np.float32),
         present=np.zeros((len(datasets), len(panel)), bool),
         starts=starts,
+        names=pd.factorize(np.array(keys, dtype=object))[0],
+        identified=np.array(list(map(is_identifier, samples)), bool),
     )
     for number, dataset in enumerate(datasets):
         _, columns, genes = np.intersect1d(panel, dataset.genes, return_indices=True)
@@ -146,7 +159,10 @@ def _matches(prints: _Prints, one: int, first: int) -> Iterator[tuple[int, int, 
     offset = prints.starts[first]
     nearest = np.minimum.outer(prints.nearest[prints.rows(one)], prints.nearest[offset:])
     copies = np.maximum(distance, 1e-6) < _COPY_DISTANCE * nearest
-    suspects = offset + np.flatnonzero((copies | (own >= _MIN_OWN_CORRELATION)).any(axis=0))
+    names, identified = prints.names[prints.rows(one), None], prints.identified[prints.rows(one)]
+    namesakes = (names == prints.names[offset:]) & (names >= 0)
+    alike = (own >= _MIN_OWN_CORRELATION) | (namesakes & identified[:, None])
+    suspects = offset + np.flatnonzero((copies | alike).any(axis=0))
     for other in np.unique(np.searchsorted(prints.starts, suspects, "right") - 1).tolist():
         genes = prints.present[one] & prints.present[other]
         if genes.sum() < _MIN_GENES:
@@ -154,7 +170,9 @@ def _matches(prints: _Prints, one: int, first: int) -> Iterator[tuple[int, int, 
         columns = slice(prints.starts[other] - offset, prints.starts[other + 1] - offset)
         least = max(_MIN_OWN_CORRELATION, np.tanh(_MIN_Z / np.sqrt(genes.sum() - 3)))
         ours, theirs = _mutual_best(own[:, columns], least)
-        same = copies[:, columns].copy()
+        same = copies[:, columns] | _same_namesakes(
+            own[:, columns], namesakes[:, columns], identified, genes.sum()
+        )
         if len(ours):
             same[ours, theirs] |= _agree(
                 prints.levels[prints.rows(one), genes],
@@ -163,6 +181,21 @@ def _matches(prints: _Prints, one: int, first: int) -> Iterator[tuple[int, int, 
                 theirs,
             )
         yield from ((other, row, column) for row, column in np.argwhere(same).tolist())
+
+
+def _same_namesakes(
+    own: NDArray, namesakes: NDArray[np.bool_], identified: NDArray[np.bool_], n_genes: int
+) -> NDArray[np.bool_]:
+    """The samples of one name whose own parts agree, and more than with any other sample's."""
+    unit = 1 / np.sqrt(n_genes - 3)
+    alike = namesakes & (own >= np.tanh(_MIN_Z * unit))
+    others = np.where(namesakes, -1, own)
+    rivals = np.maximum.outer(others.max(axis=1), others.max(axis=0))
+    leading = alike & (own - rivals >= _NAMESAKE_LEAD * unit)
+    strong = leading & (identified[:, None] | (own >= _MIN_OWN_CORRELATION))
+    if strong.sum() >= max(_MANY_NAMESAKES, namesakes.sum() / 2):
+        return alike
+    return leading & identified[:, None]
 
 
 def _mutual_best(likeness: NDArray, least: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

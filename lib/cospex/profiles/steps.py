@@ -1,15 +1,17 @@
 """The workflow's two profile jobs, from files to files."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 
 from cospex.config import Config
 from cospex.files import write_result
-from cospex.job import Job, logging_to
+from cospex.job import Job, logging_to, tell
 from cospex.paths import file_key
 from cospex.profiles.catalogue import Catalogue, make_catalogue
 from cospex.profiles.dropped import describe_dropped
-from cospex.profiles.groups import describe_groups
+from cospex.profiles.groups import describe_groups, too_few_groups
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.inputs import Inputs
 from cospex.profiles.load import load_profile
@@ -54,7 +56,7 @@ def write_profiles(job: Job, inputs: Inputs, config: Config) -> None:
         rows = asdict(entry) | {"samples_sheet": ""}
         with job.piece(path, sources, [rows, settings, with_exons, taxon]) as due:
             if due:
-                with logging_to(f"{paths.logs}/profiles/datasets/{key}.log"):
+                with logging_to(f"{paths.logs}/profiles/datasets/{key}.log"), _telling():
                     profile = load_profile(entry, settings, catalogue, named, with_exons, synonyms)
                     _log_profile(profile)
                 save_record(profile, path)
@@ -71,13 +73,29 @@ def write_profiles(job: Job, inputs: Inputs, config: Config) -> None:
     )
     nodes = index.study.nodes
     log.info("%d genes and %d exons are nodes", len(nodes.genes), len(nodes.exons))
-    for line in describe_groups(index.study.datasets, index.shared_samples):
-        log.warning(line)
+    tell(describe_groups(index.study.datasets, index.shared_samples))
+    tell(filter(None, [too_few_groups(index.study.datasets)]))
     for line in describe_dropped(index.dropped):
         log.info("Dropped %s", line)
     save_study(index.study, paths.study, files)
     for name in TABLES:
         write_result(getattr(index, name), paths.table(f"profiles/{name}"))
+
+
+class _Teller(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell([record.getMessage()])
+
+
+@contextmanager
+def _telling() -> Iterator[None]:
+    """What reading had to guess or leave out goes to the terminal, and not only to a log."""
+    teller = _Teller(logging.WARNING)
+    logging.getLogger("cospex").addHandler(teller)
+    try:
+        yield
+    finally:
+        logging.getLogger("cospex").removeHandler(teller)
 
 
 def _log_profile(profile: Profile) -> None:

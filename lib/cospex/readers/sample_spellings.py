@@ -35,6 +35,19 @@ def is_barcode(name: str) -> bool:
     return _barcode(name) is not None
 
 
+def sample_key(name: str) -> str:
+    """What the spellings of one sample's name have in common."""
+    code = _barcode(name)
+    return f"tcga_{code.patient}_{code.normal}" if code else _without_prefix(name)
+
+
+def is_identifier(name: str) -> bool:
+    """Whether a name is a barcode or an accession, which unrelated samples do not share."""
+    return is_barcode(name) or bool(
+        re.search(r"(?i)(GSM|[SED]R[RXS]|SAM[NED]A?)\d{4}|GTEX[-._]", name)
+    )
+
+
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.strip().lower())
 
