@@ -33,8 +33,8 @@ class Candidates:
         return cls(np.arange(len(genes)), "all expressed genes", genes, index or GeneIndex(genes))
 
     def ids(self, name: str) -> list[str]:
-        """The study's ids for a database's name."""
-        return [self.genes["id"].iloc[row] for row in self.index.rows([name])]
+        """The study's ids for a database's name of a factor."""
+        return [self.genes["id"].iloc[row] for row in self.index.protein_rows(name)]
 
 
 def named_candidates(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from cospex.readers.ids import named, unprefixed
 from cospex.readers.references.gene_table import GeneNames
 
 Lookup = dict[str, list[str]]
@@ -31,7 +32,7 @@ class GeneIndex:
         self._rows: dict[str, list[int]] = defaultdict(list)
         own_ids, own_symbols = [], []
         for row, (name, symbol) in enumerate(zip(genes["id"], genes["symbol"], strict=True)):
-            label = _plain(symbol or name)
+            label = _plain(named(symbol) or name)
             known = official.get(_plain(name)) or official.get(label) or former.get(label)
             if known and len(known) > 1:
                 # NCBI gives one Ensembl id to a gene and to its readthrough or its copy.
@@ -40,7 +41,14 @@ class GeneIndex:
                 self._rows[current].append(row)
                 own_ids.append((name, current))
                 own_symbols.append((label, current))
-        self._symbols = former | _lookup(own_symbols) | official | _lookup(own_ids)
+        sure = _lookup(own_symbols) | official | _lookup(own_ids)
+        self._symbols = former | sure
+        owners = _lookup(
+            (_letters(name), gene.symbol)
+            for gene in table
+            for name in (*gene.previous, *gene.aliases)
+        )
+        self._contested = {n for n in former.keys() - sure.keys() if len(owners[_letters(n)]) > 1}
 
     def symbols(self, spellings: Iterable[str]) -> list[str]:
         """The genes that the first known spelling names. One protein may have several."""
@@ -52,15 +60,27 @@ class GeneIndex:
 
     def symbol(self, name: str) -> str:
         """One spelling for a protein, whether or not the study has its gene."""
-        return next(iter(self.symbols([name])), _plain(name))
+        return next(iter(self._of_protein(name)), _plain(name))
+
+    def protein_rows(self, name: str) -> list[int]:
+        return [row for symbol in self._of_protein(name) for row in self._rows.get(symbol, ())]
+
+    def _of_protein(self, name: str) -> list[str]:
+        """Proteins go by aliases, so a former symbol is no proof: `STF1` was CSTA, and `STF-1` is
+        PDX1."""
+        return [] if _plain(name) in self._contested else self.symbols([name])
 
     def rows(self, spellings: Iterable[str]) -> list[int]:
         return [row for symbol in self.symbols(spellings) for row in self._rows.get(symbol, ())]
 
 
 def _plain(name: str) -> str:
-    name = name.strip().upper()
+    name = unprefixed(name.strip()).upper()
     return _VERSION.sub(r"\1", name) if name.startswith("ENS") else name
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.upper())
 
 
 def _undated(name: str) -> list[str]:

@@ -8,12 +8,10 @@ import pandas as pd
 
 from cospex.errors import InputError
 from cospex.readers.abundance import sum_rows
-from cospex.readers.ids import is_accession, split_joined
+from cospex.readers.ids import NO_NAME, is_accession, split_joined
 from cospex.readers.table import first_few
 
 log = logging.getLogger(__name__)
-
-_NO_NAME = ("", "NA", "N/A", "#N/A", "NaN", "nan", "null", "None", "?", "-", "--", "---", ".")
 
 
 class SplitIds(NamedTuple):
@@ -29,7 +27,7 @@ def one_row_each(values: pd.DataFrame, logged: bool, source: str) -> pd.DataFram
 
     Logs cannot be added, so the highest row stands for the others. A copied row counts once.
     """
-    nameless = values.index.isin(_NO_NAME)
+    nameless = values.index.isin(NO_NAME)
     if nameless.all():
         raise InputError(f"{source}: no row has an id. Put the genes' ids in the first column.")
     if nameless.any():

@@ -17,7 +17,7 @@ from cospex.profiles.quantify import Values, gene_sums
 from cospex.profiles.scales import normalised, sample_factors, settle_scale
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, sum_rows
-from cospex.readers.ids import is_accession, match_ids, primary, unversioned
+from cospex.readers.ids import bare_id, is_accession, match_ids, primary
 from cospex.readers.matrix import measured_rows, transposed
 
 _RUN_LOCAL = re.compile(r"XLOC_\d|(M?STRG|CUFF)\.\d")
@@ -90,7 +90,7 @@ def genes_from_table(
     values = _primary_rows(one_row_each(values, scale == "log", source), add=scale != "log")
     written = values.index.tolist()
     ids, joined, spellings = split_ids(written)
-    keys = [unversioned(name) for name in ids]
+    keys = [bare_id(name) for name in ids]
     symbols = [abundance.symbols.get(name, own) for name, own in zip(written, joined, strict=True)]
     # By id alone: another dataset may have the same ids without the symbols.
     meant = synonyms.rows(spellings)

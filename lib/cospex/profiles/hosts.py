@@ -10,7 +10,7 @@ from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.genes import Genes
 from cospex.profiles.presence import row_means
 from cospex.profiles.synonyms import Synonyms
-from cospex.readers.ids import match_ids, primary, unversioned
+from cospex.readers.ids import bare_id, match_ids, primary, unprefixed
 from cospex.readers.matrix import transposed
 from cospex.readers.splicing.events import Inclusion
 
@@ -50,12 +50,12 @@ def hosts_as_genes(
     symbols = events["symbol"].mask(names.str.contains(_POOL), "")
     table = pd.DataFrame({"id": names.str.split(_POOL), "symbol": symbols}).explode("id")
     table = table[table["id"] != ""].drop_duplicates("id", ignore_index=True)
-    ids = [primary(name) for name in table["id"]]
+    ids = [primary(unprefixed(name)) for name in table["id"]]
     current = pd.Series([synonyms.symbol(name) for name in ids], dtype=str)
     table = table.assign(
         id=ids,
         symbol=table["symbol"].mask(table["symbol"] == "", current),
-        key=current.mask(current == "", np.array([unversioned(name) for name in ids], object)),
+        key=current.mask(current == "", np.array([bare_id(name) for name in ids], object)),
     ).astype(str)
     if catalogue:
         known = catalogue.named_genes

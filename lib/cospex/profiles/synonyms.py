@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.readers.ids import unversioned
+from cospex.readers.ids import bare_id
 from cospex.readers.references.gene_table import GeneNames, read_gene_table
 
 _MONTHS = {"3": "MAR", "9": "SEP", "12": "DEC"}
@@ -68,7 +68,7 @@ class Synonyms:
         date = as_date(name)
         if date in _DATED:
             return _UNKNOWN[0] - 1, self._known[_DATED[date][1]][1]
-        return self._known.get(unversioned(name).upper(), _UNKNOWN)
+        return self._known.get(bare_id(name).upper(), _UNKNOWN)
 
     def symbol(self, name: str) -> str:
         """The gene's current symbol, or ""."""

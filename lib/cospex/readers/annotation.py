@@ -10,7 +10,7 @@ import pandas as pd
 
 from cospex.errors import InputError
 from cospex.readers.chromosomes import remoteness
-from cospex.readers.ids import is_accession, original
+from cospex.readers.ids import is_accession, named, original, unprefixed
 from cospex.readers.table import open_text
 
 COLUMNS = ("chrom", "start", "end", "strand", "gene", "transcript", "symbol")
@@ -102,7 +102,7 @@ def _gtf_exons(path: str | Path) -> list[Exon]:
             continue
         attributes = gtf_attributes(cells[8])
         gene, transcript = attributes.get("gene_id", ""), attributes.get("transcript_id", "")
-        symbol = attributes.get("gene_name") or attributes.get("gene", "")
+        symbol = _symbol(attributes.get("gene_name"), attributes.get("gene"))
         # UCSC repeats the transcript as gene_id, and names the gene in gene_name only.
         if symbol and original(gene) == original(transcript) and is_accession(gene):
             gene = symbol
@@ -145,15 +145,17 @@ def _gff3_exons(path: str | Path) -> list[Exon]:
 
 def _gff3_names(parent: str, features: dict[str, dict[str, str]]) -> tuple[str, str, str]:
     """Gene, transcript and symbol, spelled as in the same source's GTF."""
-
-    def bare(name: str) -> str:
-        return re.sub(r"^(gene|transcript|rna)[:-]", "", name)
-
     transcript = features.get(parent, {})
     gene_key = transcript.get("Parent", parent).split(",")[0]
     gene = features.get(gene_key, {})
     gene_id = gene.get("gene_id") or transcript.get("gene_id") or transcript.get("geneID")
-    symbol = gene.get("gene_name") or gene.get("Name") or transcript.get("gene_name", "")
+    symbol = _symbol(gene.get("gene_name"), gene.get("Name"), transcript.get("gene_name"))
     # GENCODE marks a copy on Y in ID only.
-    name = parent if parent.endswith("_PAR_Y") else transcript.get("transcript_id", bare(parent))
-    return unquote(gene_id or bare(gene_key)), unquote(name), unquote(symbol)
+    name = transcript.get("transcript_id", unprefixed(parent))
+    name = parent if parent.endswith("_PAR_Y") else name
+    return unquote(gene_id or unprefixed(gene_key)), unquote(name), unquote(symbol)
+
+
+def _symbol(*names: str | None) -> str:
+    """The first that is one. In an annotation, `nan` is the fly's gene."""
+    return next((name for name in names if name and (named(name) or name == "nan")), "")

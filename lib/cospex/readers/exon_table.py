@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from cospex.errors import InputError
+from cospex.readers.ids import named
 from cospex.readers.numbers import MISSING
 from cospex.readers.splicing.events import event_type
 from cospex.readers.table import open_table
@@ -58,6 +59,7 @@ def read_exon_table(path: str | Path) -> pd.DataFrame:
     refuse(
         (cells["exon"] == "") | (cells["gene"] == ""), "exon", "an empty exon or gene. Fill it in"
     )
+    cells["gene"] = cells["gene"].map(named)
     refuse(cells["exon"].duplicated(), "exon", "duplicate id `{}`. Give each exon one row")
     for column in ("start", "end"):
         digits = cells[column].map(_digits)

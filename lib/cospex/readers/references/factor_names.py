@@ -2,6 +2,8 @@
 
 import re
 
+from cospex.readers.ids import named
+
 # What stands before the factor, or instead of it.
 _NO_FACTOR = re.compile(
     r"""(?:
@@ -14,8 +16,14 @@ _NO_FACTOR = re.compile(
     )(?:[\s._]+|$) | V\$""",
     re.VERBOSE,
 )
-# A dot between digits and the brackets of some fly genes belong to a symbol.
-_SYMBOL = re.compile(r"(?:(?:[Ss]u|[Eel])\(\w+\))?(?:\d\.\d+(?!\w)|[^\s._(),;/|])*")
+# These start the name of a complex or a kind of protein, as in `RNA polymerase II`.
+_NO_SYMBOL = re.compile(r"(?i)(RNA|DNA|pol|histone|cyclin|epitope)([\s._]|$)")
+# A dot between digits, the brackets of some fly genes, and a few names' marks belong to a symbol.
+_SYMBOL = re.compile(
+    r"(?:(?:[Ss]u|[Eel])\(\w+\))?"
+    r"(?:(?i:\b(?:PU\.1|Nkx\d\.\d|H2A\.[XZ]|H3\.3)(?![^\W_])|\bC/EBP)"
+    r"|\d\.\d+(?!\w)|[^\s._(),;/|])*"
+)
 _BRACKETED = re.compile(r"\(([^()]+)\)")
 # ENCODE names an experiment after the tagged or modified protein.
 _TAG = re.compile(r"^(eGFP-?|3xFLAG-?|HA-|HA(?=E2F))|phospho\w+$", re.IGNORECASE)
@@ -30,6 +38,7 @@ _SHORTENED = {
     r"PO(\dF\d)": r"POU\1",
     r"PRD(\d+)": r"PRDM\1",
     r"(NKX\d)(\d)": r"\1-\2",
+    "STF1": "NR5A1",
 }
 
 
@@ -37,13 +46,15 @@ def factors_of(label: str) -> tuple[str, ...]:
     """The proteins of `CTCF_K562_hg19`, `MA0099.3.FOS::JUN` and the like. An accession has none."""
     while prefix := _NO_FACTOR.match(label):
         label = label[prefix.end() :]
+    if _NO_SYMBOL.match(label):
+        return ()
     if bracketed := _BRACKETED.match(label):  # CIS-BP's motifs that are inferred from a relative
         names = re.split(r"\s*,\s*", bracketed[1])
     else:
         names = re.split(":+", _SYMBOL.findall(label)[0])
     if _HOCOMOCO.search(label):
         names = [_in_full(name) for name in names]
-    return tuple(filter(None, (_TAG.sub("", name) for name in names)))
+    return tuple(filter(named, (_TAG.sub("", name) for name in names)))
 
 
 def _in_full(entry_name: str) -> str:

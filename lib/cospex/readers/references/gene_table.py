@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cospex.errors import InputError
+from cospex.readers.ids import named
 from cospex.readers.references.organisms import nothing_for
 from cospex.readers.references.source import first_line, named_cells, unzipped
 from cospex.readers.table import column_key, open_table
@@ -44,9 +45,28 @@ class GeneNames:
 
 def read_gene_table(path: str | Path, taxon: int) -> list[GeneNames]:
     with unzipped(path) as plain:
-        if first_line(plain).startswith("#tax_id"):
-            return _gene_info(plain, taxon)
-        return list(_hgnc(plain))
+        of_ncbi = first_line(plain).startswith("#tax_id")
+        return _without_doubtful(_gene_info(plain, taxon) if of_ncbi else list(_hgnc(plain)))
+
+
+def _without_doubtful(genes: list[GeneNames]) -> list[GeneNames]:
+    """Without the former names that more likely mean something else: `NA`, and the stem of a
+    family that the gene is not in (`STAT` was SOAT1)."""
+    symbols = {gene.symbol.upper() for gene in genes}
+
+    def is_sound(name: str, gene: GeneNames) -> bool:
+        stem = name.upper()
+        family = stem[-1:].isalpha() and sum(f"{stem}{n}" in symbols for n in range(1, 10)) > 2
+        return bool(named(name)) and (not family or gene.symbol.upper().startswith(stem))
+
+    return [
+        replace(
+            gene,
+            previous=[name for name in gene.previous if is_sound(name, gene)],
+            aliases=[name for name in gene.aliases if is_sound(name, gene)],
+        )
+        for gene in genes
+    ]
 
 
 def qualified(database: str, name: str) -> str:
@@ -55,7 +75,7 @@ def qualified(database: str, name: str) -> str:
 
 
 def _items(cell: str) -> list[str]:
-    return [item for item in re.split(r"\s*[|,]\s*", cell.strip()) if item not in ("", "-")]
+    return [item for item in re.split(r"\s*[|,]\s*", cell.strip()) if named(item)]
 
 
 def _band(locations: list[str]) -> str:

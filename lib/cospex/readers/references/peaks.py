@@ -21,7 +21,7 @@ _ANONYMOUS = re.compile(
     re.IGNORECASE,
 )
 _MACS = re.compile(r"(.+?)[-_.]?peak[-_.]?\d+[a-z]*", re.IGNORECASE)
-_CHIP_ATLAS = re.compile(r"(?:^|;)Name=([^;\s]+)")
+_CHIP_ATLAS = re.compile(r"(?:^|;)Name=([^;]+?)(?:\s*\(@|;|$)")
 _REMAP_CELLS = re.compile(r"(?<!:):(?!:).*")
 _SERIAL = re.compile(r"(.*?)[-_.]\d+")
 # From this many rows on, names that hardly repeat are not those of factors.

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cospex.readers.ids import named
+
 EVENT_TYPES = ("SE", "MXE", "RI", "A3", "A5", "AF", "AL", "other")
 _SPELLINGS = {
     "SE": "se es ex ce cassette cassetteexon skippedexon exonskip exonskipping exon mic",
@@ -64,7 +66,8 @@ class Inclusion:
 
 def event_frame(events: Sequence[Event], index: pd.Index) -> pd.DataFrame:
     kinds = {name: type(default) for name, default in Event._field_defaults.items()}
-    return pd.DataFrame(events, index, list(kinds)).astype(kinds)
+    table = pd.DataFrame(events, index, list(kinds)).astype(kinds)
+    return table.assign(**{key: table[key].map(named).astype(str) for key in ("gene", "symbol")})
 
 
 def event_type(name: str) -> str:
