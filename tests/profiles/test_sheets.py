@@ -9,6 +9,8 @@ from tool_files.written import gtf, matrix, save, sheet, tables
 from cospex.config import complete
 from cospex.errors import InputError
 from cospex.profiles.inputs import require_inputs
+from cospex.readers.samples_sheet import read_samples
+from cospex.readers.trait_columns import read_traits
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -83,6 +85,15 @@ def test_problems_of_the_datasets_sheet(text, message):
 def test_problems_of_the_samples_sheet(samples, message):
     with pytest.raises(InputError, match=message):
         entries("dataset,expression\nx,a.tsv\ny,b.tsv", samples)
+
+
+def test_spellings_of_one_number_or_level():
+    rows = ["s1;1,722.9;II;b.", "s2;1,200;II.;B", "s3;8.5;ＩＩ;b"]  # noqa: RUF001
+    text = "\n".join(["sample;covariate_days;trait_stage;factor_site", *rows])
+    (entry,) = entries("dataset,expression\nx,a.tsv", text)
+    assert list(entry.covariates["covariate_days"].values()) == [1722.9, 1200, 8.5]
+    assert set(entry.covariates["factor_site"].values()) == {"b"}
+    assert set(read_traits(read_samples("samples.txt"))["stage"]) == {"II"}
 
 
 def test_one_table_is_split_into_datasets(reference):

@@ -12,6 +12,7 @@ from tool_files.written import expression, gtf, ready, save, sheet, tables
 from cospex.config import complete
 from cospex.errors import InputError
 from cospex.profiles.frames import study_from_frames
+from cospex.readers.samples_sheet import as_sheet
 
 pytestmark = pytest.mark.usefixtures("folder")
 FIRST = "simulated_000"
@@ -219,7 +220,11 @@ def test_frames_take_groups_types_and_covariates():
             for side in ("genes", "inclusion")
         )
         config, groups = complete({"datasets": ""}), dict.fromkeys(list(data)[:2], "lab")
-        extras = {"groups": groups, "types": {exon: "retained intron"}, "covariates": covariates}
+        extras = {
+            "groups": groups,
+            "types": {exon: "retained intron"},
+            "samples": as_sheet(covariates),
+        }
         return study_from_frames(*frames, None, config, "linear", **extras)
 
     found = study(table)
@@ -227,5 +232,5 @@ def test_frames_take_groups_types_and_covariates():
     assert [dataset.fitted_terms for dataset in found.datasets] == [1, 0, 0, 0]
     values = found.datasets[0].expression
     np.testing.assert_allclose(values[:, 1::3].mean(axis=1), values.mean(axis=1))
-    with pytest.raises(InputError, match=f"`factor_batch` is empty for the sample `{samples[0]}`"):
-        study(table[1:])
+    with pytest.raises(InputError, match="line 2: `factor_batch` is empty"):
+        study(table.assign(factor_batch=table["factor_batch"][1:]))

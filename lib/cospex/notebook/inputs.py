@@ -1,5 +1,6 @@
 """What users hold in a notebook, as a frame of features by samples for each dataset."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,13 @@ from typing import Any
 import pandas as pd
 
 from cospex.errors import InputError
+from cospex.readers.containers import anndata_frame
+from cospex.readers.sample_spellings import pair_names
 from cospex.readers.samples_sheet import as_sheet, is_excluded
+from cospex.readers.sheet import Sheet
+from cospex.readers.table import column_key, first_few
+
+log = logging.getLogger(__name__)
 
 # A frame of features by samples or an AnnData of samples by features, or one for each dataset.
 Tables = Any
@@ -17,57 +24,69 @@ _EVENT_COLUMNS = ("gene", "type")
 
 @dataclass(frozen=True)
 class Unpacked:
-    """`samples` is like the samples sheet. `events` may have `gene` and `type`, by id."""
+    """`events` may have `gene` and `type`, by id."""
 
     expression: dict[str, pd.DataFrame] | None
     inclusion: dict[str, pd.DataFrame] | None
     events: pd.DataFrame
-    samples: pd.DataFrame | None
+    samples: Sheet | None
 
 
 def unpack(expression: Tables, inclusion: Tables, samples: pd.DataFrame | None) -> Unpacked:
     """An AnnData's `obs` stands for `samples`, unless those are given."""
+    observed = samples is None
     if samples is None:
         samples = _observations(expression if expression is not None else inclusion)
     samples = None if samples is None else sample_sheet(samples)
     described = [_event_columns(table) for table in _each(inclusion, "inclusion").values()]
-    events = pd.concat([pd.DataFrame(), *described]).rename(index=str)
+    events = pd.concat([pd.DataFrame(), *described]).rename(index=str).groupby(level=0).first()
+    whole = None in _each(expression, "expression") | _each(inclusion, "inclusion")
+    if whole and samples is not None and "dataset" in samples:
+        samples = _assigned(samples)
     genes = _by_dataset(expression, "expression", samples)
     exons = _by_dataset(inclusion, "inclusion", samples)
-    if samples is not None:
-        if "dataset" not in samples:
-            samples = samples.merge(_datasets_of_samples(genes or exons or {}, samples), "left")
-        for frames in filter(None, (genes, exons)):
-            for dataset, sample in _excluded(samples):
-                if dataset in frames:
-                    frames[dataset] = frames[dataset].drop(columns=sample, errors="ignore")
-    return Unpacked(genes, exons, events.groupby(level=0).first(), samples)
+    if samples is None:
+        return Unpacked(genes, exons, events, None)
+    if "dataset" not in samples and "source" not in samples:
+        samples = samples.assign(dataset=samples["sample"].map(_homes(genes or exons or {})))
+    if observed and genes and exons:
+        samples = _paired(samples, exons)
+    return Unpacked(genes, exons, events, as_sheet(samples))
 
 
 def sample_sheet(samples: pd.DataFrame) -> pd.DataFrame:
     """With the names as text in the column `sample`, which the index may stand for."""
+    samples = samples.rename(columns=lambda name: column_key(str(name)))
     named = samples if "sample" in samples else samples.assign(sample=samples.index)
     keys = named.columns.intersection(["sample", "dataset"])
     text = {key: named[key].astype(object).map(str, na_action="ignore") for key in keys}
     return named.assign(**text).reset_index(drop=True)
 
 
-def _datasets_of_samples(frames: dict[str, pd.DataFrame], samples: pd.DataFrame) -> pd.DataFrame:
-    pairs = [(name, sample) for name, frame in frames.items() for sample in frame.columns]
-    placed = pd.DataFrame(pairs, columns=["dataset", "sample"])
-    placed = placed[placed["sample"].isin(samples["sample"])]
-    if placed.empty or placed["sample"].duplicated().any():
-        raise InputError(
-            "The names in `samples` are not those of one dataset each. Give it the columns "
-            "`dataset` and `sample`, with the tables' names."
-        )
-    return placed
+def _homes(frames: dict[str, pd.DataFrame]) -> pd.Series:
+    """The dataset of each sample that only one has."""
+    pairs = [(sample, name) for name, frame in frames.items() for sample in frame.columns]
+    placed = pd.DataFrame(pairs, columns=["sample", "dataset"])
+    return placed.drop_duplicates("sample", keep=False).set_index("sample")["dataset"]
 
 
-def _excluded(samples: pd.DataFrame) -> list[tuple[str, str]]:
+def _assigned(samples: pd.DataFrame) -> pd.DataFrame:
+    """The rows that put a sample of one table of all datasets in a dataset that keeps any."""
     sheet = as_sheet(samples)
-    rows = (row for line, row in sheet.rows.items() if is_excluded(sheet, line))
-    return [(row.get("dataset", ""), row.get("sample", "")) for row in rows]
+    used = {row.get("dataset") for line, row in sheet.rows.items() if not is_excluded(sheet, line)}
+    kept = samples["dataset"].isin(used - {None})
+    return samples[kept].drop(columns="source", errors="ignore")
+
+
+def _paired(obs: pd.DataFrame, inclusion: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """An `obs` lists every sample, so it does not ask for those that the inclusion lacks."""
+    kept = pd.Series(True, obs.index)
+    for name, frame in inclusion.items():
+        own = obs["sample"][obs["dataset"] == name]
+        kept[own.index] = own.isin(pair_names(frame.columns, own.tolist()).values())
+    if lacking := obs["sample"][~kept].tolist():
+        log.warning("Left out, as `inclusion` lacks them: %s.", first_few(lacking))
+    return obs[kept]
 
 
 def _each(tables: Tables, role: str) -> dict[str | None, Any]:
@@ -94,12 +113,14 @@ def _observations(tables: Tables) -> pd.DataFrame | None:
     sheets = []
     for name, table in _each(tables, "expression").items():
         if _is_anndata(table):
-            kept = [
-                c for c in table.obs if c in ("dataset", "exclude") or str(c).startswith(_PREFIXES)
-            ]
-            sheet = table.obs[kept].assign(sample=table.obs_names)
+            obs = table.obs.rename(columns=lambda column: column_key(str(column)))
+            kept = [c for c in obs if c in ("dataset", "exclude") or c.startswith(_PREFIXES)]
+            sheet = obs[kept].assign(sample=table.obs_names)
             sheets.append(sheet if name is None else sheet.assign(dataset=name))
-    return pd.concat(sheets) if sheets else None
+    whole = pd.concat(sheets) if sheets else None
+    # Names alone say nothing, unless they split one table.
+    idle = whole is None or (isinstance(tables, Mapping) and len(whole.columns) == 2)
+    return None if idle else whole
 
 
 def _event_columns(table: Any) -> pd.DataFrame:
@@ -112,7 +133,8 @@ def _by_dataset(
 ) -> dict[str, pd.DataFrame] | None:
     frames: dict[Any, pd.DataFrame] = {}
     for name, table in _each(tables, role).items():
-        frame = table.to_df().T if _is_anndata(table) else table
+        source = f"`{role}`" if name is None else f"{role}[{name!r}]"
+        frame = anndata_frame(table, source) if _is_anndata(table) else table
         labels = list(_EVENT_COLUMNS) if role == "inclusion" else []
         frames[name] = frame.drop(columns=labels, errors="ignore").rename(columns=str)
     if None not in frames:
@@ -122,10 +144,15 @@ def _by_dataset(
             f"`{role}` is one table, and cospex compares datasets. Give a dict with a table for "
             "each, or name each sample's in the column `dataset` of `samples` or of `obs`."
         )
-    whole, listed = frames[None], samples.dropna(subset="dataset")
-    if len(absent := listed["sample"][~listed["sample"].isin(whole.columns)]):
+    whole, names = frames[None], samples["sample"].dropna().tolist()
+    columns = {sample: column for column, sample in pair_names(whole.columns, names).items()}
+    if absent := [name for name in names if name not in columns]:
         raise InputError(
-            f"`{role}` has no column for the sample `{absent.iloc[0]}`. A frame has features in "
+            f"`{role}` has no column for the sample `{absent[0]}`. A frame has features in "
             "its rows and samples in its columns."
         )
-    return {str(name): whole[own["sample"]] for name, own in listed.groupby("dataset")}
+    labels = whole.select_dtypes(exclude="number").columns.difference(list(columns.values()))
+    return {
+        str(name): whole[[*labels, *own["sample"].dropna().map(columns).unique()]]
+        for name, own in samples.groupby("dataset")
+    }

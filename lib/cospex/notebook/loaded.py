@@ -18,7 +18,7 @@ from cospex.profiles.steps import TABLES
 from cospex.profiles.study import Study
 from cospex.profiles.synonyms import read_synonyms
 from cospex.readers.references.addresses import local_path
-from cospex.readers.samples_sheet import as_sheet, read_samples
+from cospex.readers.samples_sheet import read_samples
 from cospex.readers.sheet import Sheet
 
 # The sections of the config that a search can change without reading the tables again.
@@ -53,7 +53,7 @@ def load(
     *,
     samples: pd.DataFrame | None = None,
     groups: Mapping[str, str] | None = None,
-    scale: str = "log",
+    scale: str | None = None,
     **settings: Any,
 ) -> LoadedStudy:
     """Read a study folder's inputs, or take tables. Nothing is written.
@@ -64,12 +64,14 @@ def load(
 
     `hosts` maps each event to its gene, unless `inclusion` has a column `gene`. `samples` has the
     samples sheet's columns, such as `trait_NAME`. `groups` joins datasets that are not independent.
-    With `scale` "linear", expression is normalised and logged. `settings` are sections of the
-    config, such as `mining={"min_datasets": 3}`.
+    Expression that cannot be logs is normalised and logged, unless `scale` is "log"; with "linear",
+    any is. `settings` are sections of the config, such as `mining={"min_datasets": 3}`.
     """
     if isinstance(expression, str | Path):
-        if not all(given is None for given in (inclusion, hosts, samples, groups)):
-            raise InputError(f"{expression} is a study folder, whose sheets name all its tables.")
+        if not all(given is None for given in (inclusion, hosts, samples, groups, scale)):
+            raise InputError(
+                f"{expression} is a study folder, whose sheets name its tables, groups and scales."
+            )
         return _from_folder(Path(expression).expanduser().absolute(), settings)
     config = with_settings({"datasets": ""}, settings, SETTINGS)
     study, sheet = study_of_tables(expression, inclusion, hosts, samples, config, scale, groups)
@@ -93,7 +95,7 @@ def study_of_tables(
     hosts: Mapping[str, str] | None,
     samples: pd.DataFrame | None,
     config: Config,
-    scale: str,
+    scale: str | None,
     groups: Mapping[str, str] | None = None,
     keep_twins: bool = False,
 ) -> tuple[Study, Sheet | None]:
@@ -107,12 +109,12 @@ def study_of_tables(
         config,
         scale,
         groups=groups,
-        covariates=tables.samples,
+        samples=tables.samples,
         types=tables.events.get("type"),
         synonyms=read_synonyms(local_path(references.get("gene_ids", "")), references["taxon"]),
         keep_twins=keep_twins,
     )
-    return study, None if tables.samples is None else as_sheet(tables.samples)
+    return study, tables.samples
 
 
 def _plain(value: Any) -> Any:

@@ -87,7 +87,7 @@ def score(
     hosts: Mapping[str, str] | None = None,
     *,
     samples: pd.DataFrame | None = None,
-    scale: str = "log",
+    scale: str | None = None,
     draws: int = DRAWS,
     cores: int = 1,
 ) -> Replication:

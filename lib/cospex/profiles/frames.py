@@ -1,21 +1,32 @@
 """A study from data frames, for notebooks."""
 
+import logging
 from collections.abc import Mapping
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.profiles.genes import check_shape
 from cospex.profiles.index import build_index, index_settings
-from cospex.profiles.pairing import no_abundance, pair_samples
+from cospex.profiles.load import choose_samples
+from cospex.profiles.pairing import no_abundance
 from cospex.profiles.profile import Measurements, make_profile
+from cospex.profiles.scales import may_be_logs
 from cospex.profiles.study import Study
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
-from cospex.readers.abundance import Abundance
+from cospex.readers.abundance import frame_abundance
+from cospex.readers.datasets_sheet import Entry
+from cospex.readers.ids import named
+from cospex.readers.samples_sheet import apply_sheet
+from cospex.readers.sheet import Sheet
 from cospex.readers.splicing.events import event_type
-from cospex.readers.splicing.plain import inclusion_from_frame
+from cospex.readers.splicing.plain import frame_inclusion
+
+log = logging.getLogger(__name__)
+
+_SCALES = ("log", "linear", "counts")
 
 
 def study_from_frames(
@@ -23,22 +34,21 @@ def study_from_frames(
     inclusion: Mapping[str, pd.DataFrame] | None,
     hosts: Mapping[str, str] | None,
     config: Config,
-    scale: str = "log",
+    scale: str | None = None,
     *,
     groups: Mapping[str, str] | None = None,
-    covariates: pd.DataFrame | None = None,
+    samples: Sheet | None = None,
     types: Mapping[str, str] | None = None,
     synonyms: Synonyms = DATES_ONLY,
     keep_twins: bool = False,
 ) -> Study:
-    """Frames of features by samples, under their dataset's name. `hosts` maps exon to gene.
+    """Frames of features by samples, under their dataset's name, read as a folder's matrices are.
 
-    `config` is complete. With `scale` "linear", expression is normalised, filtered and logged.
-    Without `expression`, the study is of splicing only. `groups` are by dataset and `types` by
-    exon. `covariates` has `dataset`, `sample`, numbers as `covariate_*` and text as `factor_*`.
+    `config` is complete. Without `expression`, the study is of splicing only. `groups` are by
+    dataset, and `hosts` and `types` by exon.
     """
-    if scale not in ("log", "linear"):
-        raise InputError(f"`scale` is `{scale}`. Use `log` or `linear`.")
+    if scale is not None and scale not in _SCALES:
+        raise InputError(f"`scale` is `{scale}`. Use one of: {', '.join(_SCALES)}.")
     expression, layers = expression or {}, config["network"]["layers"]
     if layers == "genes":
         inclusion = None
@@ -48,34 +58,17 @@ def study_from_frames(
     names = expression if inclusion is None else inclusion
     if not exons_only and (not expression or set(names) != set(expression)):
         raise InputError("Give `expression`, and `inclusion` if any, a frame for each dataset.")
-    named = None
-    if hosts is not None and len(hosts):
-        genes = {str(exon): str(gene) for exon, gene in hosts.items()}
-        named = pd.DataFrame({"gene": genes}).assign(type="", chrom="", start=0, end=0, strand="")
-    kinds = {str(exon): event_type(str(kind)) for exon, kind in _filled(types).items()}
-    labels, profiles = _filled(groups), []
-    for name in names:
-        if "," in str(name):
-            raise InputError(f"The dataset name `{name}` holds a comma. Rename it.")
-        levels = None
-        if inclusion is not None:
-            source = f"inclusion[{name!r}]"
-            levels = inclusion_from_frame(_checked(inclusion[name], source), source)
-            levels.events["type"] = [kinds.get(*row) for row in levels.events["type"].items()]
-        if levels and name not in expression:
-            abundance = no_abundance(levels)
-        else:
-            source = f"expression[{name!r}]"
-            abundance = Abundance(_checked(expression[name], source), source)
-        if levels:
-            abundance, levels = pair_samples(abundance, levels)
-        else:
-            check_shape(abundance)
-        own = {} if covariates is None else _covariates(covariates, str(name), abundance)
-        group = str(labels.get(name, ""))
-        data = Measurements(str(name), abundance, False, scale, levels, own, group)
+    exons = None
+    if genes := {exon: named(gene) for exon, gene in _filled(hosts).items()}:
+        exons = pd.DataFrame({"gene": genes}).assign(type="", chrom="", start=0, end=0, strand="")
+    kinds = {exon: event_type(kind) for exon, kind in _filled(types).items()}
+    profiles = []
+    for entry in _entries(list(names), scale or "", _filled(groups), samples):
+        (key,) = entry.abundance
+        levels = None if inclusion is None else inclusion[key]
+        data = _measurements(entry, expression.get(key), levels, kinds)
         profiles.append(
-            make_profile(data, config["profiles"], named_exons=named, synonyms=synonyms)
+            make_profile(data, config["profiles"], named_exons=exons, synonyms=synonyms)
         )
     return build_index(
         profiles, keep_twins=keep_twins, synonyms=synonyms, **index_settings(config, exons_only)
@@ -84,42 +77,47 @@ def study_from_frames(
 
 def _filled(labels: Mapping[str, str] | None) -> dict[str, str]:
     given = {} if labels is None else labels
-    return {key: label for key, label in given.items() if pd.notna(label) and label != ""}
+    return {str(key): str(label) for key, label in given.items() if pd.notna(label) and label != ""}
 
 
-def _covariates(table: pd.DataFrame, name: str, abundance: Abundance) -> dict[str, list]:
-    """A column that is empty for all of a dataset's samples does not apply to it."""
-    rows = table[table["dataset"].astype(str) == name]
-    rows = rows.set_axis(rows["sample"].astype(str))
-    if rows.index.has_duplicates:
-        twice = rows.index[rows.index.duplicated()][0]
-        raise InputError(f"The samples list `{twice}` of `{name}` twice. Keep one row.")
-    found = {}
-    for column in sorted(c for c in rows if str(c).startswith(("covariate_", "factor_"))):
-        cells = rows[column].reindex(abundance.values.columns)
-        empty = cells.isna() | (cells.astype(str).str.strip() == "")
-        if empty.all():
-            continue
-        numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-        numeric = column.startswith("covariate_") and numbers.notna().any()
-        if (bad := empty | (numeric & ~np.isfinite(numbers))).any():
-            raise InputError(
-                f"`{column}` is {'no number' if numeric else 'empty'} for the sample "
-                f"`{bad.idxmax()}` of `{name}`. Fill it in, or leave the sample out."
-            )
-        found[column] = (numbers if numeric else cells.astype(str).str.casefold()).tolist()
-    return found
+def _entries(
+    names: list[str], scale: str, groups: dict[str, str], samples: Sheet | None
+) -> list[Entry]:
+    """The rows that a datasets sheet would have, with a frame's name in place of its file."""
+    for name in names:
+        if "," in name:
+            raise InputError(f"The dataset name `{name}` holds a comma. Rename it.")
+    entries = [Entry(n, [n], False, scale=scale, group=groups.get(n, "")) for n in names]
+    if samples is not None:
+        entries = apply_sheet(entries, samples)
+    if unknown := sorted(groups.keys() - {*names, *(entry.name for entry in entries)}):
+        raise InputError(
+            f"`groups` names `{unknown[0]}`, which is no dataset. Use the datasets' names as its "
+            f"keys, such as `{names[0]}`."
+        )
+    return [replace(entry, group=groups.get(entry.name, entry.group)) for entry in entries]
 
 
-def _checked(frame: pd.DataFrame, source: str) -> pd.DataFrame:
-    try:
-        values = frame.to_numpy(dtype=float, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{source} holds text ({error}). Move the ids to the index.") from error
-    if not values.size or np.isinf(values).any():
-        raise InputError(f"{source} is empty or has infinite values. Give numbers or NaN.")
-    frame = pd.DataFrame(values, frame.index.map(str), frame.columns.map(str))
-    for axis in frame.axes:
-        if axis.has_duplicates:
-            raise InputError(f"{source}: duplicate id `{axis[axis.duplicated()][0]}`. Keep one.")
-    return frame
+def _measurements(
+    entry: Entry, genes: pd.DataFrame | None, events: pd.DataFrame | None, kinds: dict[str, str]
+) -> Measurements:
+    (key,), wanted, levels = entry.abundance, set(entry.samples) or None, None
+    if events is not None:
+        levels = frame_inclusion(events, f"inclusion[{key!r}]", wanted)
+        levels.events["type"] = [kinds.get(*row) for row in levels.events["type"].items()]
+    if genes is None:
+        assert levels is not None
+        return choose_samples(entry, no_abundance(levels), levels)
+    abundance = frame_abundance(genes, f"expression[{key!r}]", wanted, entry.scale)
+    data = choose_samples(entry, abundance, levels)
+    if levels is None:
+        check_shape(data.abundance)
+    if entry.scale:
+        return data
+    if may_be_logs(data.abundance.values.to_numpy()):
+        return replace(data, scale="log")
+    log.warning(
+        '%s holds no logs, so it is normalised and logged, as with scale="linear".',
+        abundance.source,
+    )
+    return data

@@ -15,9 +15,10 @@ from cospex.profiles.genes import check_shape
 from cospex.profiles.pairing import no_abundance, pair_samples
 from cospex.profiles.profile import Measurements, Profile, make_profile
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
-from cospex.readers.abundance import read_abundance
+from cospex.readers.abundance import Abundance, read_abundance
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.inclusion import read_inclusion
+from cospex.readers.splicing.events import Inclusion
 
 
 def load_profile(
@@ -50,6 +51,12 @@ def read_measurements(entry: Entry, settings: Config) -> Measurements:
         abundance = read_abundance(
             files, entry.format, wanted, entry.scale, of_genes=not entry.of_transcripts
         )
+    return choose_samples(entry, abundance, inclusion)
+
+
+def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | None) -> Measurements:
+    """The tables of a file or a frame, on the samples that the sheets ask for."""
+    wanted = set(entry.samples) or None
     samples = abundance.samples or tuple(abundance.values.columns)
     excluded = [sample for sample in entry.excluded if sample not in abundance.passed_over]
     _require(entry, [*entry.samples, *excluded], samples, abundance.source)

@@ -9,6 +9,8 @@ from cospex.readers.abundance import Abundance
 
 MILLION = 1e6
 _LARGEST_LOG = 25
+# Log2 intensities of proteins reach the thirties.
+_LARGEST_POSSIBLE_LOG = 40
 _LARGEST_FPKM_TOTAL = 3 * MILLION
 _MIN_REFERENCE_GENES = 10
 _MIN_FLOOR_SHARE = 0.01
@@ -21,7 +23,7 @@ def settle_scale(abundance: Abundance, stated: str, transcripts: bool) -> str:
     undo = (
         "Transcripts are added up, so give TPM or FPKM that are not logged"
         if transcripts
-        else "If they are logged, write `log` in the sheet's `scale` column"
+        else "If they are logged, write `log` for `scale`"
     )
     if scale == "log":
         if transcripts:
@@ -39,7 +41,7 @@ def settle_scale(abundance: Abundance, stated: str, transcripts: bool) -> str:
     if 0 < largest <= _LARGEST_LOG:
         raise InputError(
             f"{source} seems to hold logged values: none is above {largest:.3g}. {undo}. "
-            "If they are not, write `linear` in the sheet's `scale` column."
+            "If they are not, write `linear`."
         )
     totals = np.nansum(values, axis=0)
     whole = not (values % 1 > 0).any() and not np.allclose(totals, MILLION, rtol=0.05)
@@ -51,6 +53,12 @@ def settle_scale(abundance: Abundance, stated: str, transcripts: bool) -> str:
             "(`linear` if they are no counts)."
         )
     return "linear"
+
+
+def may_be_logs(values: NDArray[np.float64]) -> bool:
+    """For frames, whose values are logs unless they cannot be."""
+    fractions = (values % 1 > 0).any() and np.nanmax(values, initial=0) <= _LARGEST_POSSIBLE_LOG
+    return bool(fractions or (values < 0).any())
 
 
 def sample_factors(genes: NDArray[np.float64], method: str) -> NDArray[np.float64]:

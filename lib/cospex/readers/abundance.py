@@ -16,8 +16,8 @@ from cospex.readers.headers import (
     without_gct_metadata,
     without_units,
 )
-from cospex.readers.ids import unversioned
-from cospex.readers.matrix import SYMBOL_KEYS, read_matrix
+from cospex.readers.ids import NO_NAME, unversioned
+from cospex.readers.matrix import SYMBOL_KEYS, frame_matrix, read_matrix
 from cospex.readers.numbers import open_values, read_numbers
 from cospex.readers.sample_files import sample_names
 from cospex.readers.table import Table, first_few
@@ -80,6 +80,20 @@ def read_abundance(
     chosen = [name for name in files if wanted is None or name in wanted] or list(files)[:1]
     return replace(
         _join({name: files[name] for name in chosen}, format, scale), samples=tuple(files)
+    )
+
+
+def frame_abundance(
+    frame: pd.DataFrame, source: str, wanted: Collection[str] | None, scale: str
+) -> Abundance:
+    """As `read_abundance` reads a matrix of genes."""
+    matrix = frame_matrix(frame, source, wanted, scale, unique=False)
+    return Abundance(
+        matrix.values,
+        source,
+        symbols=_symbols(matrix.labels),
+        samples=matrix.samples,
+        passed_over=matrix.passed_over,
     )
 
 
@@ -202,7 +216,7 @@ def _symbols(labels: pd.DataFrame) -> dict[str, str]:
     for key in SYMBOL_KEYS:
         if key in labels:
             column = labels.loc[:, [key]].iloc[:, 0]
-            return column[~column.isin(["", "-", ".", "NA"])].to_dict()
+            return column[~column.isin(NO_NAME)].to_dict()
     return {}
 
 

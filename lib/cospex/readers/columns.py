@@ -5,13 +5,22 @@ from collections.abc import Sequence
 
 from cospex.errors import InputError
 
-_TEST = re.compile(
-    r"(^|_)((adj_?)?p_?val(ues?)?|p_?adj(ust(ed)?)?|adj_p|q_?val(ues?)?|fdr|[sp]_?value|lfc_?se"
-    r"|(log\d*_?)?fold_?changes?|log\d*_?(fc|ratio)|l2?fc|base_?mean[ab]?|ave_?expr|d_?psi"
-    r"|delta_?psi|std_?dev|stdev|variance|dispersion)(_|$)"
+_P_VALUE = "(adj_?)?p_?val(ues?)?|p_?adj(ust(ed)?)?|adj_p|q_?val(ues?)?|fdr|s_?value"
+# No sample is called any of these, and some are computed from values that the table lacks.
+_TERMS = (
+    r"p_?values?|p_?adj(ust(ed)?)?|adj_p|q_?values?|lfc_?se|(log\d*_?)?fold_?changes?"
+    r"|log\d*_?(fc|ratio)|l2fc|base_?mean[ab]?|ave_?expr|d_?psi|delta_?psi"
 )
-_AVERAGE = re.compile(r"(^|_)(row_?)?(means?|medians?|average|avg)(_|$)")
-_SUMMARY = re.compile(r"(row_?)?(sums?|sds?|vars?)|(grand_)?total|std|sem|cv|min|max|stat|rank")
+_CENTRE = "means?|medians?|average|avg"
+_UNIT = r"log\d*|tpm|cpm|[fr]pkm|counts?|expr(ession)?|psi"
+_CERTAIN = re.compile(
+    rf"(^|_)({_TERMS})(_|$)|^(log_?cpm|({_CENTRE})(_({_UNIT}))+|(({_UNIT})_)+({_CENTRE}))$"
+)
+_TEST = re.compile(rf"(^|_)({_TERMS}|{_P_VALUE}|lfc|std_?dev|stdev|variance|dispersion)(_|$)")
+_AVERAGE = re.compile(rf"(^|_)(row_?)?({_CENTRE})(_|$)")
+_SUMMARY = re.compile(
+    r"(row_?)?(sums?|sds?|vars?)|(grand_)?total|mean|average|std|sem|cv|min|max|stat|rank"
+)
 # These name samples too, so they count only next to a statistic.
 _DOUBTFUL = re.compile(r"[bfpqtz]|lr|fc|se|log_?cpm|ratio|score|.+_(sd|sem?|fc)|(sd|sem?)_\D.*")
 
@@ -40,9 +49,22 @@ _FORMS = (
 )
 
 
+def name_key(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
+
+
+def is_certain(name: str) -> bool:
+    """Whether one of `statistics` needs no confirming by its values."""
+    return bool(_CERTAIN.search(name_key(name)))
+
+
+def is_probability(name: str) -> bool:
+    return bool(re.search(rf"(^|_)({_P_VALUE})(_|$)|^[pq]$", name_key(name)))
+
+
 def statistics(names: Sequence[str]) -> set[str]:
-    """Those of a table's number columns that are computed from its samples."""
-    keys = [re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_") for name in names]
+    """Those of a table's number columns whose names say that they are computed from its samples."""
+    keys = list(map(name_key, names))
     found = [bool(_TEST.search(key) or _SUMMARY.fullmatch(key)) for key in keys]
     averages = [bool(_AVERAGE.search(key)) for key in keys]
     lettered = any(len(key) == 1 and not _DOUBTFUL.fullmatch(key) for key in keys)

@@ -4,6 +4,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -72,12 +73,21 @@ def _workbook_rows(path: Path) -> Iterator[list[str]]:
 
 
 def _anndata(path: Path) -> pd.DataFrame:
-    """`X`, whose observations are the samples, with any column of symbols."""
     import anndata
 
     with warnings.catch_warnings(action="ignore"):  # about older layouts and repeated names
-        data = anndata.read_h5ad(path)
-        values = data.to_df().T.rename_axis(index="id")
+        return anndata_frame(anndata.read_h5ad(path), str(path))
+
+
+def anndata_frame(data: Any, source: str) -> pd.DataFrame:
+    """`X` or else the only layer, as features by samples, with any column of symbols."""
+    layers = [None] if data.X is not None else list(filter(None, data.layers))
+    if len(layers) != 1:
+        raise InputError(
+            f"{source} has no `X`, and {len(layers)} layers ({', '.join(map(str, layers))}). Put "
+            "the values to use in `X`."
+        )
+    values = data.to_df(layers[0]).T.rename_axis(index="id")
     for column in data.var.columns.intersection(_SYMBOL_COLUMNS)[:1]:
         values.insert(0, "gene_name", data.var[column].to_numpy())
     return values

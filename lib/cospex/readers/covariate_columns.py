@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from unicodedata import normalize
 
 from cospex.readers.numbers import is_number, parse_number
 from cospex.readers.sheet import Sheet
@@ -29,6 +30,8 @@ def read_covariates(sheet: Sheet, lines: list[int]) -> dict[str, dict[str, float
 
 
 def decimal_mark(sheet: Sheet, column: str, cells: Mapping[int, str]) -> str:
+    if any(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+\.\d+", cell) for cell in cells.values()):
+        return "."
     commas = {line: cell for line, cell in cells.items() if "," in cell}
     if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in commas.values()):
         raise sheet.problem(
@@ -39,12 +42,17 @@ def decimal_mark(sheet: Sheet, column: str, cells: Mapping[int, str]) -> str:
     return "," if commas else "."
 
 
+def level_key(cell: str) -> str:
+    """What the spellings of one category have in common."""
+    return normalize("NFKC", cell).casefold().removesuffix(".")
+
+
 def _value(sheet: Sheet, line: int, column: str, mark: str) -> float | str:
     cell = sheet.rows[line].get(column, "")
     if not cell:
         raise sheet.problem(line, f"`{column}` is empty. Fill it in, or exclude the sample")
     if not mark:
-        return cell.casefold()
+        return level_key(cell)
     try:
         number = parse_number(cell, mark)
     except ValueError:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from cospex.errors import InputError
-from cospex.readers.columns import one_column_each, statistics
+from cospex.readers.columns import is_certain, one_column_each, statistics
 from cospex.readers.ids import is_accession
-from cospex.readers.numbers import MISSING, full_rows, is_number, read_numbers
+from cospex.readers.numbers import MISSING, full_rows, is_number, read_numbers, sampled_numbers
 from cospex.readers.sample_files import sample_names
-from cospex.readers.table import Table, first_few
+from cospex.readers.statistic_values import MIN_ROWS, confirmed
+from cospex.readers.table import Table, column_key, first_few
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +37,7 @@ _NOT_SAMPLES = re.compile(
     r"(gene|transcript|tx|exon|entrez|entrezgene|entrez_gene|ncbi_gene|ensembl_gene|hgnc)_?ids?"
     r"|((gene|transcript|exon|effective|eff)_?)?(length|start|end|width)|(start|end)_position"
     r"|chr|chrom|chromosome|chromosome_name|seqnames?|strand|entrez|gc_content"
-    r"|id|gene|description|notes?|comments?|total|sum|mean|average|basemean|"
-    + "|".join(SYMBOL_KEYS)
+    r"|id|gene|description|notes?|comments?|" + "|".join(SYMBOL_KEYS)
 )
 _NAMES_IDS = re.compile(
     r"(.*[_. ])?((gene|transcript|feature|probe|exon|event|sample|patient|entrez)s?_?)?"
@@ -49,6 +49,8 @@ _SUMMARY = re.compile(
     r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|(?i:(grand )?totals?:?)|Sum"
 )
 _SAMPLED_ROWS = 200
+# A table may start with many rows of zeros, which confirm no statistic.
+_SEARCHED_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -88,13 +90,22 @@ def read_matrix(
     columns = sorted(set(others) - set(labels))
     names = [table.header[column] for column in columns]
     _check_names(table, names, ids)
-    named = _sample_columns(table, names, wanted or (), scale)
-    samples = {c: named[name] for c, name in zip(columns, names, strict=True) if name in named}
+    named = _sample_columns(
+        f"{table.path}, line {table.header_line}",
+        names,
+        lambda: sampled_numbers(table, columns, _SEARCHED_ROWS),
+        wanted or (),
+        scale,
+    )
+    samples = {
+        column: named[name] or sample_names([table.path])[0]
+        for column, name in zip(columns, names, strict=True)
+        if name in named
+    }
     numeric = [c for c in others if c not in samples and filled[c] and not _is_text(filled[c])]
     numeric = [column for column in numeric if keys[column] != "description"]
     passed_over = tuple(dict.fromkeys(table.header[column] for column in numeric))
-    if passed_over:
-        log.warning("%s: not taken as samples: %s.", table.path, first_few(passed_over, 20))
+    _note_passed_over(str(table.path), passed_over)
     chosen = {c: name for c, name in samples.items() if wanted is None or name in wanted}
     values, text = read_numbers(table, ids, list(chosen), labels, unique)
     values.columns = pd.Index(list(chosen.values()), dtype=str)
@@ -102,11 +113,85 @@ def read_matrix(
     return Matrix(values, text, tuple(samples.values()), passed_over)
 
 
+def frame_matrix(
+    frame: pd.DataFrame,
+    source: str,
+    wanted: Collection[str] | None = None,
+    scale: str = "",
+    unique: bool = True,
+) -> Matrix:
+    """As `read_matrix`, of a frame with the ids in its index."""
+    ids = pd.Index(["" if pd.isna(name) else str(name).strip() for name in frame.index], dtype=str)
+    frame = frame.set_axis(ids).rename(columns=lambda name: str(name).strip())
+    for axis in frame.axes[not unique :]:
+        if axis.has_duplicates:
+            raise InputError(f"{source}: duplicate id `{axis[axis.duplicated()][0]}`. Keep one.")
+    text = frame.select_dtypes(exclude="number").astype(object).fillna("").map(str)
+    words = [name for name in text if _is_text([c for c in text[name] if c.lower() not in MISSING])]
+    labels = [name for name in frame if name in words or _NOT_SAMPLES.fullmatch(column_key(name))]
+    if words and ids.equals(pd.RangeIndex(len(ids)).astype(str)) and not unique:
+        raise InputError(f"{source} holds text in `{words[0]}`. Move the ids to the index.")
+    try:
+        numbers = frame.drop(columns=labels)
+        cells = numbers.to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{source} holds text ({error}). Give numbers or NaN.") from error
+    if not cells.size:
+        raise InputError(f"{source} has no numbers. Give features in rows and samples in columns.")
+    numbers, names = pd.DataFrame(cells, ids, numbers.columns), numbers.columns.tolist()
+    _refuse_features(names, source)
+    named = _sample_columns(source, names, lambda: numbers[:_SEARCHED_ROWS], wanted or (), scale)
+    samples = {name: named[name] or name for name in names if name in named}
+    passed_over = tuple(name for name in frame if name not in samples and name not in text)
+    _note_passed_over(source, passed_over)
+    chosen = {name: own for name, own in samples.items() if wanted is None or own in wanted}
+    values = numbers[list(chosen)].rename(columns=chosen)
+    if np.isinf(values.to_numpy()).any():
+        raise InputError(f"{source} has infinite values. Give numbers or NaN.")
+    described = frame[labels].astype(object).fillna("").map(str).rename(columns=column_key)
+    return Matrix(
+        values,
+        described.loc[:, ~described.columns.duplicated()],
+        tuple(samples.values()),
+        passed_over,
+    )
+
+
+def _note_passed_over(source: str, names: Sequence[str]) -> None:
+    if names:
+        log.warning("%s: not taken as samples: %s.", source, first_few(names, 20))
+
+
+def _statistics(names: list[str], head: Callable[[], pd.DataFrame], place: str) -> set[str]:
+    """A name raises the suspicion, and the values decide, unless they are too few."""
+    suspects = statistics(names)
+    certain = set(filter(is_certain, suspects))
+    if suspects == certain:
+        return suspects
+    rows = head().drop(columns=list(certain))
+    rows = rows.where(np.isfinite(rows))
+    rows = rows[(rows.notna() & (rows != 0)).mean(axis=1) >= 0.5][:_SAMPLED_ROWS]
+    if len(rows) < MIN_ROWS:
+        return suspects
+    found = certain | confirmed(rows, suspects - certain)
+    if kept := [name for name in names if name in suspects - found]:
+        log.warning(
+            "%s: taken as samples, since their values are no statistics of the others: %s.",
+            place,
+            first_few(kept, 20),
+        )
+    return found
+
+
 def _sample_columns(
-    table: Table, names: list[str], wanted: Collection[str], scale: str
+    place: str,
+    names: list[str],
+    head: Callable[[], pd.DataFrame],
+    wanted: Collection[str],
+    scale: str,
 ) -> dict[str, str]:
-    """The columns that are samples, with their samples' names."""
-    place, computed = f"{table.path}, line {table.header_line}", statistics(names)
+    """The columns that are samples, with their samples' names. `head` gives their first rows."""
+    computed = _statistics(names, head, place)
     named = one_column_each([name for name in names if name not in computed], place, scale)
     named |= {name: name for name in names if name in wanted and name not in named.values()}
     if not named:
@@ -114,7 +199,7 @@ def _sample_columns(
             f"{place} has statistics ({first_few(names)}) and no samples. Give the table of "
             "values that they were computed from."
         )
-    return {name: sample or sample_names([table.path])[0] for name, sample in named.items()}
+    return named
 
 
 def measured_rows(values: pd.DataFrame) -> pd.DataFrame:
@@ -176,13 +261,17 @@ def _check_names(table: Table, names: list[str], ids: int) -> None:
             f"{place} holds values, so there is no header. Add a row of sample names; if these "
             "numbers are the names, call the first column `id`."
         )
-    if 2 * sum(is_accession(name) or ";SE:" in name for name in names) > len(names):
-        raise transposed(str(table.path), f"its columns have names such as `{names[-1]}`")
+    _refuse_features(names, str(table.path))
     repeated = pd.Index(names).duplicated()
     if repeated.any():
         raise InputError(
             f"{place}: duplicate sample `{names[repeated.argmax()]}`. Rename or remove one."
         )
+
+
+def _refuse_features(names: list[str], source: str) -> None:
+    if 2 * sum(is_accession(name) or ";SE:" in name for name in names) > len(names):
+        raise transposed(source, f"its columns have names such as `{names[-1]}`")
 
 
 def transposed(source: str, sign: str) -> InputError:

@@ -5,6 +5,7 @@ import re
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,18 @@ def _read_rows(
             "the value is infinite. Write a number, or NA if it is missing."
         )
     return [list(column) for column in zip(*text, strict=True)], matrix
+
+
+def sampled_numbers(table: Table, columns: Sequence[int], count: int) -> pd.DataFrame:
+    """The first rows, for a look. A cell that is no number is NaN."""
+    rows = [[cells[column] for column in columns] for _, cells in islice(full_rows(table), count)]
+    marks = ".," if any("," in cell for cells in rows for cell in cells) else "."
+    readings = [
+        np.array([[_parsed(cell, mark) for cell in cells] for cells in rows], dtype=float)
+        for mark in marks
+    ]
+    best = min(readings, key=lambda values: np.isnan(values).sum())
+    return pd.DataFrame(best, columns=[table.header[column] for column in columns])
 
 
 def parse_number(cell: str, mark: str = ".") -> float:

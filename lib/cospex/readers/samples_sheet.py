@@ -12,14 +12,13 @@ from cospex.errors import InputError
 from cospex.paths import EXAMPLE_FOLDER
 from cospex.readers.covariate_columns import PREFIXES, read_covariates
 from cospex.readers.datasets_sheet import Entry, check_name
-from cospex.readers.sheet import Sheet, read_sheet
+from cospex.readers.sheet import Sheet, filled_cells, read_sheet, sheet_columns
 from cospex.readers.table import column_key, open_table
 from cospex.readers.trait_columns import PREFIX, read_traits
 
 logger = logging.getLogger(__name__)
 
 _YES = ("yes", "true", "y", "x", "1")
-_NO = ("no", "false", "n", "0")
 _NAMES = ("sample", "dataset", "source")
 # As near to a prefix as a slip is, but words of their own.
 _WORDS = ("treat", "train", "tract", "trail", "strait", "transit", "factory", "covariance")
@@ -37,16 +36,17 @@ def as_sheet(frame: pd.DataFrame, name: str = "the samples frame") -> Sheet:
     _check_prefixes(keys, name)
     if "sample" not in keys:
         raise InputError(f"{name} has no column `sample`. Add the samples' names under it.")
-    columns = [k for k in keys if k in (*_NAMES, "exclude") or k.startswith((PREFIX, *PREFIXES))]
+    columns, choices = sheet_columns(keys, "samples", name)
     rows = {
-        line: {
-            key: str(cell).strip().removesuffix(".0" if key == "exclude" else "")
-            for key, cell in zip(keys, cells, strict=True)
-            if key in columns and pd.notna(cell) and str(cell).strip()
-        }
+        line: filled_cells(
+            {
+                key: str(cell).strip().removesuffix(".0" if key == "exclude" else "")
+                for key, cell in zip(keys, cells, strict=True)
+                if key in columns and pd.notna(cell)
+            }
+        )
         for line, cells in enumerate(frame.itertuples(index=False), 2)
     }
-    choices = {"exclude": [*_YES, *_NO]}
     return Sheet(name, columns, {line: row for line, row in rows.items() if row}, choices)
 
 
@@ -56,10 +56,14 @@ def is_excluded(sheet: Sheet, line: int) -> bool:
 
 
 def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
-    """A row of the datasets sheet that is split gives way to its parts."""
     if Path(path).is_relative_to(EXAMPLE_FOLDER):
         return entries  # The example's sheet is yet to be simulated, and holds only traits.
-    sheet = read_samples(path)
+    return apply_sheet(entries, read_samples(path))
+
+
+def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
+    """A row of the datasets sheet that is split gives way to its parts."""
+    path = sheet.path
     has_traits = len(read_traits(sheet).columns) > 0
     sources = {entry.name: entry for entry in entries}
     parts: dict[str, tuple[str, list[int]]] = {}

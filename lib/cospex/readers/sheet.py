@@ -4,10 +4,11 @@ import difflib
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 import yaml
 
-from cospex.config import SCHEMAS
+from cospex.config import SCHEMAS, Config
 from cospex.errors import InputError
 from cospex.readers.table import open_table
 
@@ -48,34 +49,44 @@ class Sheet:
 
 
 def spelled(cell: str, choices: list[str]) -> str:
-    word = re.sub(r"[^a-z0-9]", "", cell.lower())
+    word = re.sub(r"[^a-z0-9]", "", normalize("NFKC", cell).lower())
     return next((c for c in choices if c.replace("-", "") == _SYNONYMS.get(word, word)), "")
 
 
 def read_sheet(path: str | Path, kind: str) -> Sheet:
-    """`kind` names the schema. A column that nearly has a known name is refused as a slip."""
-    schema = yaml.safe_load((SCHEMAS / f"{kind}.schema.yaml").read_text(encoding="utf-8"))
+    """`kind` names the schema."""
+    schema = _schema(kind)
+    table = open_table(path, schema["properties"])
+    columns, choices = sheet_columns(table.keys, kind, f"{path}, line {table.header_line}")
+    for key in schema["required"]:
+        table.column(key)
+    rows = {line: filled_cells(row) for line, row in table.text()[columns].to_dict("index").items()}
+    rows = {line: row for line, row in rows.items() if row}
+    if not rows:
+        raise InputError(f"{path} has a header and no rows. Add a row for each of the {kind}.")
+    return Sheet(str(path), columns, rows, choices)
+
+
+def sheet_columns(keys: list[str], kind: str, place: str) -> tuple[list[str], dict[str, list[str]]]:
+    """The columns that the schema knows, and their choices. A near miss is refused as a slip."""
+    schema = _schema(kind)
     known, patterns = schema["properties"], schema.get("patternProperties", {})
-    table = open_table(path, known)
-    place = f"{path}, line {table.header_line}"
     columns = []
-    for key in table.keys:
+    for key in keys:
         if key in columns:
             raise InputError(f"{place}: the column `{key}` occurs twice. Keep one.")
         if key in known or any(re.match(pattern, key) for pattern in patterns):
             columns.append(key)
-        elif close := difflib.get_close_matches(key, set(known) - set(table.keys), 1, 0.8):
+        elif close := difflib.get_close_matches(key, set(known) - set(keys), 1, 0.8):
             raise InputError(f"{place}: unknown column `{key}`. Did you mean `{close[0]}`?")
-    for key in schema["required"]:
-        table.column(key)
-    rows = {
-        line: {
-            key: cell for key, cell in row.items() if cell and (key in _NAMES or cell not in _BLANK)
-        }
-        for line, row in table.text()[columns].to_dict("index").items()
+    return columns, {key: rule["enum"] for key, rule in known.items() if "enum" in rule}
+
+
+def filled_cells(row: dict[str, str]) -> dict[str, str]:
+    return {
+        key: cell for key, cell in row.items() if cell and (key in _NAMES or cell not in _BLANK)
     }
-    rows = {line: row for line, row in rows.items() if row}
-    if not rows:
-        raise InputError(f"{path} has a header and no rows. Add a row for each of the {kind}.")
-    choices = {key: rule["enum"] for key, rule in known.items() if "enum" in rule}
-    return Sheet(str(path), columns, rows, choices)
+
+
+def _schema(kind: str) -> Config:
+    return yaml.safe_load((SCHEMAS / f"{kind}.schema.yaml").read_text(encoding="utf-8"))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from cospex.readers.covariate_columns import decimal_mark
+from cospex.readers.covariate_columns import decimal_mark, level_key
 from cospex.readers.numbers import MISSING, is_number, parse_number
 from cospex.readers.sheet import Sheet
 
@@ -105,6 +105,6 @@ def _events(sheet: Sheet, column: str, cells: Mapping[int, str]) -> pd.Series:
 
 
 def _categories(cells: Mapping[int, str]) -> pd.Series:
-    """Spellings that differ in case are one level, under the first of them in the alphabet."""
+    """The spellings of a level are one, under the first of them in the alphabet."""
     text = pd.Series(cells, dtype=str)
-    return text.groupby(text.str.casefold()).transform("min")
+    return text.groupby(text.map(level_key)).transform("min")

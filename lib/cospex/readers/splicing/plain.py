@@ -1,14 +1,15 @@
 """Read a matrix of inclusion levels, whose ids and columns may describe the events."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
-from cospex.readers.matrix import measured_rows, read_matrix
+from cospex.readers.ids import named
+from cospex.readers.matrix import Matrix, frame_matrix, measured_rows, read_matrix
 from cospex.readers.sample_spellings import pair_names
 from cospex.readers.splicing.events import EVENT_TYPES, Event, Inclusion, event_frame, event_type
 from cospex.readers.splicing.suppa import SUPPA_EVENT, suppa_inclusion
@@ -24,20 +25,32 @@ _MIN_CELLS = 100
 
 
 def read_plain(table: Table, wanted: Collection[str] | None) -> Inclusion:
-    if wanted is not None:
-        wanted = {*wanted, *pair_names(table.header, wanted)}
-    matrix = read_matrix(table, wanted, of_events=True)
-    found = inclusion_from_frame(measured_rows(matrix.values), str(table.path))
+    matrix = read_matrix(table, _respelled(wanted, table.header), of_events=True)
+    return _described(matrix, str(table.path))
+
+
+def frame_inclusion(frame: pd.DataFrame, source: str, wanted: Collection[str] | None) -> Inclusion:
+    wanted = _respelled(wanted, map(str, frame.columns))
+    return _described(frame_matrix(frame, source, wanted), source)
+
+
+def _respelled(wanted: Collection[str] | None, names: Iterable[str]) -> set[str] | None:
+    return None if wanted is None else {*wanted, *pair_names(names, wanted)}
+
+
+def _described(matrix: Matrix, source: str) -> Inclusion:
+    found = _from_ids(measured_rows(matrix.values), source)
     if found.format == "matrix":
         for key in ("gene", "gene_id"):
             if key in matrix.labels:
-                found.events["gene"] = matrix.labels[key]
+                found.events["gene"] = matrix.labels[key].map(named)
         if keys := [key for key in TYPE_KEYS if key in matrix.labels]:
-            found.events["type"] = matrix.labels[keys[0]].map(event_type)
+            kinds = matrix.labels[keys[0]]
+            found.events.update(kinds[kinds != ""].map(event_type).rename("type"))
     return found
 
 
-def inclusion_from_frame(values: pd.DataFrame, source: str) -> Inclusion:
+def _from_ids(values: pd.DataFrame, source: str) -> Inclusion:
     """Levels whose ids are SUPPA's, those of cospex's results, or say nothing."""
     names = values.index.tolist()
     if any(map(SUPPA_EVENT.match, names)):
