@@ -39,13 +39,14 @@ def planted_results(study, config, modules, q_values, follows_host, kind=FAMILIE
         row = {"family": name, "q_value": q, "follows_host": follows, "n_exons": 0, "locus": ""}
         row |= dict.fromkeys(("score", "coupling_score", "recurrence_score"), score)
         row |= {"n_datasets": len(active), "n_groups": len(active)}
+        row |= {"n_genes": 0, "stability": 1.0, "follows": ""}
         row |= {"heaviness": min(values[active].min() for values in found.values())}
         for layer in layers:
             nodes = getattr(module, layer)
             row |= {layer: ",".join(ids[layer][nodes]), f"n_{layer}": len(nodes)}
             signs = exon_signs(nodes)[:, 0] if layer == "exons" else np.ones(len(nodes))
             rows["members"] += [
-                (name, layer[:-1], ids[layer][node], "", "", 0.75 - place / 1000, int(sign), "")
+                (name, layer[:-1], ids[layer][node], "", "", 0.75 - place / 1000, int(sign), "", 1)
                 for place, (node, sign) in enumerate(zip(nodes, signs, strict=True))
             ]
         rows["families"].append(row | {"datasets": ",".join(names[k] for k in active)})

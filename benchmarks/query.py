@@ -174,7 +174,7 @@ def stopping(options):
         score = best_candidate(layer, given, SEARCH).score
         nulls = list(islice(scrambled_scores(layer, given, SEARCH, seed), SEARCH.shuffles))
         unused = iter(nulls)
-        early, full = SEARCH.p_value(score, unused, n_nodes), p_value(score, nulls)
+        early, full = SEARCH.p_value(score, unused), p_value(score, nulls)
         used = len(nulls) - len(list(unused))
         rows.append((score, max(nulls), used, early, full))
     table = pd.DataFrame(rows, columns=["score", "best null", "shuffles", "p", "p of all"])

@@ -10,11 +10,13 @@ from cospex.kinds import FAMILIES
 from cospex.simulate.modules import exon_signs
 
 
-def score_sets(study, sets, draws, kind=FAMILIES, rounds=1):
+def score_sets(study, sets, draws, kind=FAMILIES):
     """`sets` are pairs of genes and exons, as node numbers. Exons have the planted signs."""
 
     def members(nodes, signs):
-        return Members(np.asarray(nodes), np.ones(len(nodes)), signs.astype(int))
+        return Members(
+            np.asarray(nodes), np.ones(len(nodes)), signs.astype(int), np.ones(len(nodes))
+        )
 
     cores = [
         Core(
@@ -28,9 +30,7 @@ def score_sets(study, sets, draws, kind=FAMILIES, rounds=1):
         for number, (genes, exons) in enumerate(sets, 1)
     ]
     names = [core.family for core in cores]
-    families = pd.DataFrame(
-        {"family": names, "q_value": np.nan, "follows_host": False, "round": rounds}
-    )
+    families = pd.DataFrame({"family": names, "q_value": np.nan, "follows_host": False})
     return replicate(study.part(kind), kind, cores, families, complete({"datasets": ""}), draws)
 
 

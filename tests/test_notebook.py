@@ -77,8 +77,9 @@ def test_every_chart_of_the_report_is_a_method_that_gives_a_figure(example_study
     run = cospex.open_run(example_study)
     charts = [name.removesuffix("_figure") for name in dir(figures) if name.endswith("_figure")]
     of_one = ("heat_map", "regulator", "event_types", "network", "heaviness")
+    arguments = dict.fromkeys(of_one, ["S1"]) | {"measure": ["S1", "length_bias"]}
     for chart in set(charts) - {"fold"}:
-        figure = getattr(run.plot, chart)(*["S1"] * (chart in of_one))
+        figure = getattr(run.plot, chart)(*arguments.get(chart, []))
         assert isinstance(figure, Figure) and figure.axes, chart
     assert run.plot.regulator("S1")._repr_png_().startswith(b"\x89PNG")
     with pytest.raises(InputError, match="no kind `genes`.*splicing, expression"):

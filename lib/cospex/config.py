@@ -61,6 +61,19 @@ def load_config(study: str | Path) -> Config:
     return complete(read_config(study), str(Path(study) / CONFIG_FILE))
 
 
+def stored_config(settings: Config, source: str | Path) -> Config:
+    """A complete config for reading a finished run, which an earlier release may have made."""
+    if isinstance(programmes := settings.get("programmes"), Mapping):
+        kept = {key: value for key, value in programmes.items() if key != "broad_size"}
+        settings = settings | {"programmes": kept}
+    return complete(settings, str(source))
+
+
+def study_config(study: str | Path) -> Config:
+    """The `stored_config` of a study folder."""
+    return stored_config(read_config(study), Path(study) / CONFIG_FILE)
+
+
 def read_config(study: str | Path) -> Config:
     """The settings as the user wrote them."""
     path = Path(study) / CONFIG_FILE

@@ -182,13 +182,14 @@ class Costs:
         return Cost(300e6 * bool(count), 1, 300e6 * bool(count), 5 * count, most=len(KINDS))
 
     def _search(self, layers: Collection[str], searches: float, copies: int) -> Cost:
-        """The real search comes first, and then workers share the others."""
+        """The real search comes first, and then workers share the others. Each holds one resample's
+        factors."""
         pairs = max(map(self._widest, layers))
         once = 0.03 + 8e-5 * pairs + 2e-6 * self._nodes(layers) + 5e-8 * self._cells(layers)
         return Cost(
             shared=1.5 * self._values(layers) + copies * self._factors(layers),
             serial=3 * once,
-            each=3000 * pairs + 40 * pairs * len(self.sizes),
+            each=3000 * pairs + 40 * pairs * len(self.sizes) + self._factors(layers),
             parallel=searches * once,
             most=self.config["significance"]["shards"],
         )
@@ -214,9 +215,9 @@ class Costs:
         )
 
     def _programmes(self) -> Cost:
-        """One layer after the other. Each further round holds the factors again."""
+        """One layer after the other. Its resamples take about as long as its shuffles."""
         shuffles = self.config["significance"]["shuffles"]
-        parts = [self._search([layer], shuffles, copies=4) for layer in self.inputs.layers]
+        parts = [self._search([layer], 2 * shuffles, copies=2) for layer in self.inputs.layers]
         return Cost(
             max(part.shared for part in parts),
             sum(part.serial for part in parts),

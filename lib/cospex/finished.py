@@ -8,7 +8,7 @@ from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
-from cospex.config import load_config
+from cospex.config import study_config
 from cospex.errors import InputError
 from cospex.files import read_checksums
 from cospex.kinds import KINDS
@@ -22,7 +22,7 @@ def find_results(study: Path, results: str | Path | None = None) -> ResultPaths:
     """The folder that `results` names, from the study or else from here; or the config's."""
     if results is None:
         has_config = (study / CONFIG_FILE).is_file()
-        return ResultPaths(load_config(study)["results"] if has_config else RESULTS)
+        return ResultPaths(study_config(study)["results"] if has_config else RESULTS)
     if not (study / results).is_dir() and Path(results).is_dir():
         here, home = Path(results).resolve(), study.resolve()
         return ResultPaths(here.relative_to(home) if here.is_relative_to(home) else here)
@@ -149,7 +149,7 @@ def _listed_inputs(study: Path, paths: ResultPaths) -> set[str]:
     from cospex.profiles.inputs import survey_inputs
 
     with suppress(InputError):
-        config = load_config(study)
+        config = study_config(study)
         if ResultPaths(config["results"]).folder == paths.folder:
             with chdir(study):
                 return set(survey_inputs(config).files)

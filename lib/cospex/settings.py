@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from cospex.config import Config, complete, load_config
+from cospex.config import Config, stored_config, study_config
 from cospex.files import atomic
 from cospex.paths import CONFIG_FILE, DEFAULT_PATHS, ResultPaths
 
@@ -35,14 +35,14 @@ def settings_used(study: Path, paths: ResultPaths = DEFAULT_PATHS) -> Config:
     """A complete config. Where no run has recorded one, it is the study's own."""
     path = study / paths.settings
     return (
-        complete(yaml.safe_load(path.read_bytes()), str(path))
+        stored_config(yaml.safe_load(path.read_bytes()), path)
         if path.is_file()
-        else load_config(study)
+        else study_config(study)
     )
 
 
 def run_config(study: Path, paths: ResultPaths) -> Config:
     """Today's config, with the settings that the run in `paths` has recorded."""
     used = settings_used(study, paths)
-    today = load_config(study) if (study / CONFIG_FILE).is_file() else used
+    today = study_config(study) if (study / CONFIG_FILE).is_file() else used
     return today | {key: used[key] for key in _RECORDED if key in used} | {"results": paths.folder}

@@ -61,23 +61,17 @@ def test_correlations_are_pairwise_and_their_deviates_those_of_the_t_test():
     assert np.isnan(correlate(rows[:1], np.full((1, 15), 0.1))[0])
 
 
-@pytest.mark.parametrize("held", [False, True])
-def test_the_correlation_is_partial_and_without_the_candidates_own_events(held):
-    results, host = dict(RESULTS), STUDY.nodes.hosts[PLANTED.exons[0]]
-    families = results[SPLICING].families
-    broad = families.assign(broad=(families["family"] == "S2") & held)
-    results[SPLICING] = replace(results[SPLICING], families=broad)
-    second = results[SPLICING].members.query("family == 'S2'")["id"].str[1:].astype(int).to_numpy()
+def test_the_correlation_is_without_the_candidates_own_events():
+    host = STUDY.nodes.hosts[PLANTED.exons[0]]
     study, found, weights = edited(lambda d: {"fitted_terms": 3}), [], []
     for dataset in study.datasets:
-        design = np.c_[np.ones(len(dataset.samples)), plain_score(dataset, second)][:, : 1 + held]
         pair = np.c_[plain_score(dataset, PLANTED.exons[1:]), dataset.expression[host]]
-        found.append(np.corrcoef((pair - design @ np.linalg.lstsq(design, pair)[0]).T)[0, 1])
+        found.append(np.corrcoef(pair.T)[0, 1])
         rows = stats.zscore(dataset.inclusion[PLANTED.exons], 1, nan_policy="omit")
         score = np.nanmean(rows * exon_signs(PLANTED.exons), axis=0)
         variation = dataset.expression[host].std() / np.median(dataset.expression.std(axis=1))
-        weights.append((len(pair) - 2 - 3 - held) * variation**2 * score.var(ddof=1))
-    own = row_of(find_regulators(study, results), host)["correlation"]
+        weights.append((len(pair) - 2 - 3) * variation**2 * score.var(ddof=1))
+    own = row_of(find_regulators(study, RESULTS), host)["correlation"]
     assert own == pytest.approx(np.average(found, weights=weights), abs=2e-4)
 
 

@@ -116,17 +116,14 @@ def test_a_programme_needs_only_its_own_layer():
         assert list(found.sample_scores) == [kind.layer]
 
 
-def test_a_second_round_programme_does_not_replicate_by_following_a_broad_one():
-    study = simulate(replace(NOISE, datasets=1, samples=(40, 40, 40)), 1).study
-    (dataset,), rng = study.datasets, np.random.default_rng(1)
-    dataset.expression[:130] += rng.normal(0, 3, 40)
-    dataset.expression[200:212] += rng.normal(0, 1, 40)
-    sets = [(np.arange(*ends), []) for ends in ((110,), (110, 130), (200, 212))]
-    first, second = (
-        score_sets(study, sets, 999, EXPRESSION, [1, number, number]).families for number in (1, 2)
-    )
-    assert first["replicates"].tolist() == [True, True, True]
-    assert second["replicates"].tolist() == [True, False, True]
+def test_a_family_is_not_tested_on_one_of_its_layers():
+    simulation = simulate(replace(NOISE, datasets=1, modules=1, recurrences=(1,)), 1)
+    (whole,), (module,) = simulation.study.datasets, simulation.modules
+    spliced = replace(whole, genes=whole.genes[:0], expression=whole.expression[:0])
+    study, sets = replace(simulation.study, datasets=(spliced,)), [(module.genes, module.exons)]
+    found = score_sets(study, sets, 999)
+    assert found.activity["exon_p_value"][0] < 0.01 and not found.activity["active"][0]
+    assert found.families[["n_tested", "replicates"]].to_numpy().tolist() == [[0, False]]
 
 
 def test_a_family_with_too_few_members_present_is_not_tested():

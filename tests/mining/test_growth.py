@@ -37,9 +37,9 @@ def decoy(kind):
 
 def test_z_is_the_weighted_sum_of_signed_normal_scores(layers):
     module, standings = oriented(MODULE), weigh(layers, oriented(MODULE))
-    assert sorted(standings.datasets) == MODULE.exon_datasets.tolist()
+    assert sorted(standings.guides.datasets) == MODULE.exon_datasets.tolist()
     says, scores = [], []
-    for k in standings.datasets:
+    for k in standings.guides.datasets:
         rows, exons = plain_whitened(PLANTED.study.datasets[k].inclusion), module[1]
         dimension = 1 / ((rows @ rows.T) ** 2).mean()
         says.append(np.sqrt(plain_coherence(rows, exons.nodes, exons.signs) * dimension))
@@ -108,9 +108,9 @@ def test_two_pairs_grow_to_their_module_with_its_signs(layers):
 def test_random_signs_show_in_the_direction(layers):
     exons = layers.stacks[1].oriented(decoy("random_signs").exons)
     grown = grow(layers, (aligned(layers.hosts[exons.nodes]), exons), Limits(5, 100, 0.7))
-    assert grown.scores.direction < 0.85
+    assert grown.scores.direction < 0.6
 
 
 def test_the_best_start_lies_in_a_module_that_recurs(layers):
-    _, exons = next(ranked_starts(layers))
+    _, exons = next(next(ranked_starts(layers)))
     assert set(exons.nodes) <= {*MODULE.exons, *decoy("random_signs").exons}

@@ -7,11 +7,9 @@ import pytest
 from cospex.config import complete, defaults
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
 from cospex.mining.overlaps import programmes_of
-from cospex.mining.pipeline import mine, mine_all, study_layers
+from cospex.mining.pipeline import mine, mine_all
 from cospex.mining.places import Neighbourhoods, loci
-from cospex.mining.programmes import without
 from cospex.networks.build import build_stack
-from cospex.networks.stack import aligned
 from cospex.profiles.study import Nodes, Study
 from cospex.simulate.controls import scrambled
 from cospex.simulate.modules import Design, simulate
@@ -53,7 +51,7 @@ def test_programmes_are_the_sets_that_recur_in_their_layer(found, kind, true):
         likeness = max(jaccard(own, getattr(module, kind.layer)) for own in programmes)
         assert likeness >= 0.7 if module.kind in true else likeness < 0.3
     assert set(found[kind].members["layer"]) == {kind.layer[:-1]}
-    assert not found[kind].families["near_chance"][0]
+    assert found[kind].families["stability"].between(0.6, 1).all()
     assert found[kind].families["family"][0] == f"{kind.prefix}1"
 
 
@@ -73,8 +71,7 @@ def test_cores_change_no_table(found):
 
 def test_a_scrambled_study_has_no_programme():
     results = mine(scrambled(PLANTED.study, 1), config(), EXPRESSION)
-    assert len(results.families) and not called(results, "genes")
-    assert results.families["near_chance"].all()
+    assert results.funnel["candidates"][0] > 0 and not called(results, "genes")
 
 
 def nested_study():
@@ -87,34 +84,23 @@ def nested_study():
     return study
 
 
-def test_a_narrow_programme_shows_once_the_broad_one_is_out():
+def test_a_large_programme_shows_once_and_a_small_one_within_it_too():
     study = nested_study()
-    for broad_size, rounds in ((100, [2]), (2000, [])):
-        results = mine(study, config(0, programmes={"broad_size": broad_size}), EXPRESSION)
-        best = results.families.iloc[0]
-        assert best["n_genes"] > 180 and best["broad"] and best["round"] == 1
-        narrow = [
-            row.round
-            for row in results.families.itertuples()
-            if jaccard(row.genes.split(","), study.nodes.genes["id"][:10]) >= 0.7
-        ]
-        assert narrow == rounds
+    families = mine(study, config(0), EXPRESSION).families
+    large, small = (set(cell.split(",")) for cell in families["genes"])
+    assert jaccard(large, study.nodes.genes["id"][:200]) > 0.8
+    assert jaccard(small, study.nodes.genes["id"][:10]) >= 0.7
 
 
-def test_taking_out_leaves_the_residuals_of_a_regression():
-    stack = build_stack(PLANTED.study, "genes", defaults("network"))
-    members, everyone = aligned(PLANTED.coupled[0].genes), np.arange(SMALL.genes)
-    (rest,) = without(study_layers(PLANTED.study, [stack]), [(members, [0])]).stacks
-
-    def cosines(own, k):
-        return np.array([own.similarities(k, everyone * 0 + node, everyone) for node in everyone])
-
-    before = cosines(stack, 0)
-    shared = before[members.nodes].sum(axis=0)
-    left = before - np.outer(shared, shared) / shared[members.nodes].sum()
-    expected = left / np.sqrt(np.outer(np.diag(left), np.diag(left)))
-    np.testing.assert_allclose(cosines(rest, 0), expected, atol=1e-4)
-    np.testing.assert_array_equal(cosines(rest, 1), cosines(stack, 1))
+def test_a_continuum_that_all_datasets_share_is_no_programme():
+    design = Design(genes=1500, exons=1500, datasets=4, samples=(40, 40, 40), modules=0, decoys=0)
+    study, rng = simulate(design, 1).study, np.random.default_rng(1)
+    loadings = rng.normal(0, 0.25, (1500, 8))
+    for dataset in study.datasets:
+        dataset.expression[:] += loadings @ rng.normal(size=(8, 40))
+        dataset.expression[:12] += 1.2 * rng.normal(size=40)
+    (genes,) = mine(study, config(0), EXPRESSION).families["genes"]
+    assert jaccard(genes.split(","), study.nodes.genes["id"][:12]) > 0.8
 
 
 def test_overlapping_events_are_one_locus_and_no_programme():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cospex.config import complete
+from cospex.kinds import EXPRESSION
 from cospex.mining.definition import TOO_LIGHT
 from cospex.mining.merge import merge
 from cospex.mining.model import Family, Scores
@@ -123,8 +124,7 @@ def test_a_large_module_is_one_capped_family_or_found_whole():
 
 
 def test_genes_alone_give_every_recurrent_gene_module():
-    nodes = PLANTED.study.nodes
-    study = Study(Nodes(nodes.genes, nodes.exons[:0]), PLANTED.study.datasets)
+    study = PLANTED.study.part(EXPRESSION)
     families = mined(study, shuffles=20).families
     recurrent = [module for module in PLANTED.modules if len(module.gene_datasets) > 1]
     assert recovery(

@@ -124,13 +124,13 @@ def test_settings_that_cannot_work_are_refused(networks, settings, message):
 @pytest.mark.parametrize(
     ("score", "nulls", "p_value", "used"),
     [
-        (500, [10] * 99, 0.01, 2),
-        (500, [10, 200] + [10] * 96 + [600], 0.02, 99),
-        (30, [1] * 98 + [40], 0.02, 99),
+        (500, [10] * 99, 0.05, 19),
+        (500, [10, 300] + [10] * 96 + [600], 0.02, 99),
+        (30, [20] * 99, 0.01, 99),
         (30, [10, 40] * 50, 6 / 11, 10),
     ],
 )
 def test_shuffling_stops_only_once_the_verdict_is_in(score, nulls, p_value, used):
     left = iter(nulls)
-    assert search_settings({}).p_value(score, left, 1000) == pytest.approx(p_value)
+    assert search_settings({}).p_value(score, left) == pytest.approx(p_value)
     assert len(nulls) - len(list(left)) == used

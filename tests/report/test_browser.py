@@ -73,6 +73,7 @@ def is_plain(page):
         page.inner_text("main")
         .replace(" None carries", "")
         .replace("false discovery", "")
+        .replace("empirical null", "")
         .replace("samples: false", ""),
     )
 
@@ -170,7 +171,7 @@ def test_search_says_why_and_why_not(visit, planted_page, planted):
 def test_a_findings_page_starts_with_its_summary(visit, planted_page, planted):
     page, finding = visit(planted_page, "#S1"), planted.named("S1")
     regulator = finding.regulators[0]["symbol"]
-    assert page.inner_text("h1:visible") == f"S1 {regulator}-associated splicing"
+    assert page.inner_text("h1:visible") == f"S1 {finding.terms[0]['name'].capitalize()}"
     summary = page.inner_text(".brief")
     for told in (
         finding.terms[0]["name"],

@@ -98,7 +98,7 @@ def test_the_overviews_join_the_right_rows(planted):
 
 
 def test_names_come_from_regulators_terms_places_or_genes():
-    row = {"q_value": 0.01, "n_exons": 5, "broad": False, "locus": ""}
+    row = {"q_value": 0.01, "n_genes": 0, "n_exons": 5, "follows": "", "locus": ""}
     term = {
         "reference": "go",
         "tested_set": "core",
@@ -106,17 +106,20 @@ def test_names_come_from_regulators_terms_places_or_genes():
         "q_value": 0.01,
         "p_value": 0,
     }
-    regulator = {"symbol": "ESRP1", "q_value": 0.01}
+    alone = {"symbol": "DDX31", "q_value": 0.001, "motif_q_value": np.nan, "targets_q_value": 0.2}
+    backed = alone | {"symbol": "ESRP1", "motif_q_value": 0.01}
 
-    def title(kind=SPLICING, terms=(term,), regulators=(regulator,), **marks):
-        return description(kind, row | marks, list("ABAC"), terms, regulators).title
+    def title(terms=(term,), regulators=(alone, backed), types=("RI", "RI", "SE"), **marks):
+        return description(row | marks, list("ABAC"), types, terms, regulators).title
 
-    assert title() == "ESRP1-associated splicing"
-    assert title(FAMILIES) == title(broad=True) == "mRNA export"
-    assert title(regulators=[regulator | {"q_value": 0.2}]) == "mRNA export"
+    assert title() == title(terms=(), n_genes=5) == "ESRP1-associated splicing"
+    assert title(n_genes=5) == title(regulators=[alone]) == "mRNA export"
+    assert title(regulators=[backed | {"q_value": 0.2}]) == "mRNA export"
     assert title(neighbours=True, locus="8q24") == "Neighbours at 8q24"
     others = [term | {"tested_set": "cluster"}, term | {"reference": "tf_targets"}]
-    assert title(FAMILIES, others, ()) == "A, B, C"
+    assert title(others, [alone], n_genes=5) == "A, B, C"
+    assert title(others, [alone]) == "Retained introns in A, B, C"
+    assert title((), (), ("RI", "SE")) == "Splicing in A, B, C"
 
 
 def test_a_finding_that_rests_on_flagged_datasets_has_a_warning(planted):

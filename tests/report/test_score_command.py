@@ -53,12 +53,12 @@ def test_planted_families_replicate_in_held_out_datasets(run, odd_study, tmp_pat
     pd.testing.assert_frame_equal(read(tmp_path, "replication.datasets"), activity)
 
 
-def test_expression_alone_tests_the_genes_and_says_so(run, odd_study, tmp_path):
+def test_expression_alone_tests_no_family_and_says_so(run, odd_study, tmp_path):
     done = run(odd_study.datasets[4:], coupled=False)
-    assert "genes only" in done.output
+    assert "No family can be tested" in done.output
     activity = read(tmp_path, "replication.datasets")
     assert activity["exon_p_value"].isna().all()
-    assert activity["p_value"].equals(activity["gene_p_value"])
+    assert activity["gene_p_value"].notna().all() and activity["p_value"].isna().all()
 
 
 def test_a_mined_dataset_is_refused_under_any_name(run, odd_study):

@@ -42,6 +42,7 @@ rule index:
         datasets=PATHS.table("profiles/datasets"),
         dropped=PATHS.table("profiles/dropped"),
         shared_samples=PATHS.table("profiles/shared_samples"),
+        sample_quality=PATHS.table("sample_quality"),
     log:
         f"{PATHS.logs}/profiles/index.log",
     benchmark:

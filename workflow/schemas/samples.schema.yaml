@@ -1,7 +1,8 @@
 $schema: "https://json-schema.org/draft/2020-12/schema"
 description: >-
   A row of the samples sheet. A dataset with listed samples uses only those; one that is listed
-  only to exclude samples uses all others, and so does one that is listed only for traits.
+  only to exclude samples uses all others, and so does one that is listed only for traits or
+  technical measures.
   Other columns are yours, for notes.
 type: object
 required: [sample]
@@ -31,4 +32,9 @@ patternProperties:
     description: >-
       A trait to test against the sample scores: numbers or categories, with gaps. Survival is
       trait_NAME_time with trait_NAME_event.
+    type: string
+  "^qc_":
+    description: >-
+      A technical measure, such as RIN or read depth: numbers, with gaps. A finding that it explains
+      names it under `follows`.
     type: string

@@ -20,9 +20,10 @@ class Members:
     nodes: NDArray[np.intp]
     membership: NDArray[np.float64]
     signs: NDArray[np.int64]
+    stability: NDArray[np.float64]
 
     def take(self, rows: NDArray) -> "Members":
-        return Members(self.nodes[rows], self.membership[rows], self.signs[rows])
+        return Members(*(column[rows] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def find_cores(study: Study, results: Results) -> list[Core]:
             _numbers(pd.Index(getattr(study.nodes, layer)["id"]), table["id"].tolist()),
             table["membership"].to_numpy(float),
             table["sign"].to_numpy(np.int64),
+            table["stability"].to_numpy(float),
         )
         groups = table.groupby("family").indices
         by_layer[layer] = {family: everyone.take(rows) for family, rows in groups.items()}

@@ -11,8 +11,8 @@ from cospex.analysis.cores import find_cores
 from cospex.analysis.correlations import Peers
 from cospex.analysis.followers import (
     Compared,
-    Setting,
     activity,
+    compare,
     follow,
     level_strata,
     tested_pairs,
@@ -38,15 +38,17 @@ def find_links(whole: Study, results: Mapping[Kind, Results]) -> pd.DataFrame:
     levels = level_strata(whole.nodes.genes["level"].to_numpy())
     strata = np.array([np.median(levels[core.layers["genes"].nodes]) for core in expression], int)
 
-    def comparison(setting: Setting, cores: NDArray, scores: NDArray) -> Compared:
-        dataset, centred = setting.dataset, _centred(setting.dataset, whole.nodes)
-        peers = Peers(setting.compare(scores, centred.expression)[2], setting.levels)
-        places = peers.place(setting.compare(scores, scorer.scores(centred))[2], strata)
+    def comparison(
+        dataset: Dataset, of_genes: NDArray, cores: NDArray, scores: NDArray
+    ) -> Compared:
+        centred = _centred(dataset, whole.nodes)
+        peers = Peers(compare(dataset, scores, centred.expression)[2], of_genes)
+        places = peers.place(compare(dataset, scores, scorer.scores(centred))[2], strata)
         rows = scorer.scores(dataset)
-        found = np.where(active[dataset.name], setting.compare(scores, rows), np.nan)
+        found = np.where(active[dataset.name], compare(dataset, scores, rows), np.nan)
         return found, places, spread(rows)
 
-    table = tested_pairs(follow(whole, results, splicing, len(expression), comparison))
+    table = tested_pairs(follow(whole, splicing, len(expression), comparison))
     table["splicing"] = np.array([core.family for core in splicing])[table["core"]]
     table["expression"] = np.array([core.family for core in expression])[table["row"]]
     return table[COLUMNS["links"]].reset_index(drop=True)

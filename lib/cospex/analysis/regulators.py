@@ -12,7 +12,7 @@ from cospex.analysis.cores import Core, find_cores
 from cospex.analysis.correlations import LEAST_STRATUM, Peers
 from cospex.analysis.followers import (
     Compared,
-    Setting,
+    compare,
     follow,
     quantiles,
     scored_layer,
@@ -23,7 +23,7 @@ from cospex.kinds import FAMILIES, SPLICING, Kind
 from cospex.mining.results import Results
 from cospex.networks.build import layer_hosts
 from cospex.profiles.presence import spread
-from cospex.profiles.study import Study
+from cospex.profiles.study import Dataset, Study
 
 # Of more candidates than the first number, a finding lists as many as the second.
 _ALL_LISTED, _BEST_LISTED = 1000, 100
@@ -42,7 +42,7 @@ def find_regulators(
     if not (cores and len(candidates)):
         return no_rows("regulators")
     comparison = _Candidates(whole, cores, candidates)
-    table = tested_pairs(follow(whole, results, cores, len(candidates), comparison))
+    table = tested_pairs(follow(whole, cores, len(candidates), comparison))
     table["rank"] = table.groupby("core").cumcount() + 1
     if len(candidates) > _ALL_LISTED:
         table = table[table["rank"] <= _BEST_LISTED]
@@ -68,15 +68,18 @@ class _Candidates:
         shape = len(self._cores), members.shape[1]
         self._own = csr_array((members.data[own], (pairs.ravel(), members.col[own])), shape=shape)
 
-    def __call__(self, setting: Setting, cores: NDArray, scores: NDArray) -> Compared:
-        dataset, expression = setting.dataset, setting.dataset.stored("expression")
-        genes, variation = setting.compare(scores, expression[:]), spread(expression[:])
-        strata = _peer_strata(setting.levels, variation)
+    def __call__(
+        self, dataset: Dataset, levels: NDArray, cores: NDArray, scores: NDArray
+    ) -> Compared:
+        expression = dataset.stored("expression")
+        genes, variation = compare(dataset, scores, expression[:]), spread(expression[:])
+        strata = _peer_strata(levels, variation)
         peers = Peers(genes[2], strata)
         pairs = np.flatnonzero(np.isin(self._cores, cores) & np.isin(self._hosts, dataset.genes))
         hosts = dataset.genes.searchsorted(self._hosts[pairs])
         genes[:, cores.searchsorted(self._cores[pairs]), hosts] = (
-            setting.compare(
+            compare(
+                dataset,
                 self._scorer.without(dataset, self._cores[pairs], self._own[pairs]),
                 expression[hosts],
                 paired=True,

@@ -14,14 +14,13 @@ from cospex.analysis.cores import Core, Members
 from cospex.analysis.sample_scores import sample_scores
 from cospex.enrichment.draws import Sampler, stratify
 from cospex.kinds import Kind
-from cospex.mining import tuning
-from cospex.mining.definition import Blocks, active_datasets, blocks_of
+from cospex.mining.activity import guides_of
+from cospex.mining.definition import active_datasets, blocks_of
 from cospex.mining.model import Layers, Module, Search, first_seen
 from cospex.mining.pipeline import study_layers
-from cospex.mining.programmes import without
 from cospex.mining.ranking import judged_pairs, rank
 from cospex.mining.results import SIGNIFICANT, classify
-from cospex.mining.standing import coherence_z, weigh
+from cospex.mining.standing import weigh
 from cospex.networks.build import build_stack, layer_names
 from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Oriented, Stack
@@ -80,69 +79,47 @@ def replicate(
     """`new` has the new datasets on the kind's part of the mined nodes, and `families` is the
     kind's families.tsv."""
     layers = testable_layers(new)
-    rounds = families["round"].astype(float).fillna(1).astype(int).tolist()
-    broad = [
-        (core, number)
-        for core, number in zip(cores, rounds, strict=True)
-        if kind.layer and len(core.layers[kind.layer].nodes) >= config["programmes"]["broad_size"]
-    ]
 
     def tried(number: int) -> pd.DataFrame:
-        alone = Study(new.nodes, (new.datasets[number],))
-        trial = _Trial(alone, kind, layers, broad, config, draws)
-        return pd.DataFrame(map(trial.row, cores, rounds), columns=_COLUMNS)
+        trial = _Trial(Study(new.nodes, (new.datasets[number],)), kind, layers, config, draws)
+        return pd.DataFrame(map(trial.row, cores), columns=_COLUMNS)
 
     with in_order(tried, range(len(new.datasets)), workers) as found:
         tables = list(progress(found, f"Scoring {kind.name}", len(new.datasets)))
     activity = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
     # Every claim must hold in the same dataset, so the largest p-value is the family's.
-    claims = [layer.removesuffix("s") for layer in layers] + ["coupling"] * (len(layers) == 2)
+    # Without one of its layers, a family cannot be told from a programme of the other.
+    claims = [layer.removesuffix("s") for layer in layer_names(new.nodes)]
+    claims += ["coupling"] * (len(claims) == 2)
     activity["p_value"] = activity[[f"{c}_p_value" for c in claims]].max(axis=1, skipna=False)
     scores = {layer: sample_scores(new, cores, layer) for layer in layers}
     return Replication(_verdicts(activity, families, new.names), activity, scores)
 
 
 class _Trial:
-    """The tests in a study of one dataset.
-
-    A programme of a later round is tested without the `broad` ones of earlier rounds, as it was
-    found. Or it could pass on what its members share with those.
-    """
+    """The tests in a study of one dataset."""
 
     def __init__(
-        self,
-        alone: Study,
-        kind: Kind,
-        names: list[str],
-        broad: Sequence[tuple[Core, int]],
-        config: Mapping[str, Any],
-        draws: int,
+        self, alone: Study, kind: Kind, names: list[str], config: Mapping[str, Any], draws: int
     ) -> None:
         (self.dataset,), self.kind, self.names = alone.datasets, kind, names
         self.config, self.draws = config, draws
+        self.complete = len(names) == len(layer_names(alone.nodes))
         stacks = [build_stack(alone, name, config["network"], starts=False) for name in names]
-        self.rounds = {1: study_layers(alone, stacks)}
+        self.layers = study_layers(alone, stacks)
         self.samplers = [Sampler(stratify(_covariates(self.dataset, name))) for name in names]
-        modules = ((_one_a_host(core.layers[kind.layer], stacks[0]), n) for core, n in broad)
-        self.broad = [(members, n) for members, n in modules if _is_coherent(stacks[0], members)]
 
-    def layers_of(self, number: int) -> Layers:
-        if number not in self.rounds:
-            earlier = [(members, np.arange(1)) for members, n in self.broad if n < number]
-            self.rounds[number] = without(self.rounds[1], earlier) if earlier else self.rounds[1]
-        return self.rounds[number]
-
-    def row(self, core: Core, round_number: int) -> dict[str, Any]:
-        layers = self.layers_of(round_number)
+    def row(self, core: Core) -> dict[str, Any]:
+        layers = self.layers
         parts = list(zip(self.names, cast(Sequence[FactorStack], layers.stacks), strict=True))
         module = tuple(_one_a_host(core.layers[name], stack) for name, stack in parts)
         blocks = blocks_of(layers, module, np.arange(1))
         row: dict[str, Any] = {"family": core.family, "dataset": self.dataset.name}
         if self.kind.layer:
-            row["active"] = _is_coherent(layers.stacks[0], module[0])
+            row["active"] = bool(guides_of(layers, module).active[0])
         else:
             search = Search.from_settings(self.config["mining"])
-            row["active"] = len(active_datasets(layers, blocks, search)) > 0
+            row["active"] = self.complete and len(active_datasets(layers, blocks, search)) > 0
         tested = tuple(
             m[stack.rows[0, m.nodes] >= 0] for m, (_, stack) in zip(module, parts, strict=True)
         )
@@ -157,14 +134,12 @@ class _Trial:
             row |= dict(zip(columns, found, strict=False))
         if min(map(len, tested)) >= LEAST_MEMBERS:
             if "exons" in self.names:
-                row["direction"] = _direction(blocks)
+                row["direction"] = float(
+                    blocks.agreement[-1, 0] / (blocks.heaviness[-1, 0] or np.inf)
+                )
             if layers.coupled:
                 row["coupling_p_value"] = coupling_p_value(layers, tested)
         return row
-
-
-def _is_coherent(stack: Stack, members: Oriented) -> bool:
-    return bool(coherence_z(stack, members)[1][0] > tuning.GUIDING_Z[1])
 
 
 def coupling_p_value(layers: Layers, module: Module) -> float:
@@ -178,11 +153,6 @@ def coupling_p_value(layers: Layers, module: Module) -> float:
     cuts = _CUTS[len(ranking.pairs) >= _CUTS]
     tails = poisson.sf(cuts - 1, np.exp(ranking.log_expected[cuts - 1]))
     return min(float(tails.min(initial=1)) * len(_CUTS), 1)
-
-
-def _direction(blocks: Blocks) -> float:
-    """The share of the exons' weight that goes with their signs, less the share against them."""
-    return float(blocks.weights[-1].sum() / (np.abs(blocks.weights[-1]).sum() or np.inf))
 
 
 def _covariates(dataset: Dataset, layer: str) -> list[NDArray[np.float64]]:

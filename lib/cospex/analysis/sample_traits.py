@@ -36,7 +36,8 @@ def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
     traits, samples = read_traits(sheet), sample_table(study)
     for name in traits.columns.intersection(samples.columns):
         raise InputError(f"{sheet.path}: a trait cannot be called `{name}`. Rename `trait_{name}`.")
-    if traits.columns.empty:
+    # The `qc_` columns are laid on each dataset alone, so only here does a doubtful row show.
+    if traits.columns.empty and not any(dataset.quality for dataset in study.datasets):
         return SampleTraits(samples[:0], [], [])
     listed = _listed(sheet)
     lines: list[int] = []
@@ -70,6 +71,8 @@ def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
         notes.append(
             f"{sheet.path} has traits of samples that the study lacks: {first_few(strays)}."
         )
+    if traits.columns.empty:
+        return SampleTraits(samples[:0], [], notes)
     return SampleTraits(samples.join(traits.reindex(lines).reset_index(drop=True)), designs, notes)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cospex.config import load_config
+from cospex.config import study_config
 from cospex.errors import InputError
 from cospex.finished import find_results, staleness
 from cospex.job import plain_errors, tell
@@ -91,7 +91,7 @@ def _module(
         study = _study(arguments[0], results)
         if absolute:
             raise InputError("--absolute is for edge lists. A study has network.gene_weights.")
-        config = load_config(study)
+        config = study_config(study)
         settings = config["query"] | {"seed": config["seed"]} | chosen
         answer = run_query(open_study(study, results=results), arguments[1:], **settings)
     _write(vars(answer), out, lambda: write_answer(answer, out))

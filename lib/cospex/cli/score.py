@@ -68,6 +68,12 @@ def _show(kind: Kind, found: "Replication") -> None:
     from cospex.analysis.replication import LEAST_MEMBERS
     from cospex.mining.results import SIGNIFICANT
 
+    if not kind.layer and not found.families["n_tested"].any():
+        click.echo(
+            f"No family can be tested: that takes {LEAST_MEMBERS} members of each of its layers "
+            f"in one dataset. Their sample scores are of {' and '.join(found.sample_scores)}."
+        )
+        return
     layers = " and ".join(found.sample_scores) + " only" * (len(found.sample_scores) == 1)
     what = f"{kind.noun.capitalize()}s" if kind.layer else f"Families ({layers})"
     click.echo(f"{what} that replicate at q ≤ {SIGNIFICANT}, by their class when mined:")
@@ -75,5 +81,7 @@ def _show(kind: Kind, found: "Replication") -> None:
         if len(rows := found.families[found.families["class"] == key + suffix]):
             line = f"  {label + mark:<28}{rows['replicates'].sum():,} of {len(rows):,}"
             if untested := (rows["n_tested"] == 0).sum():
-                line += f" ({untested:,} untested: under {LEAST_MEMBERS} members present)"
+                line += (
+                    f" ({untested:,} untested: under {LEAST_MEMBERS} members of a layer present)"
+                )
             click.echo(line)

@@ -1,14 +1,12 @@
 """From a module to a family: the solver ranks its members, and the definition cuts them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining import tuning
 from cospex.mining.definition import (
-    TOO_LIGHT,
     TOO_SMALL,
     UNDIRECTED,
     Blocks,
@@ -35,7 +33,9 @@ def families_of(
     if grown.scores.direction < tuning.LEAST_DIRECTION:
         yield from [UNDIRECTED] * len(points)
         return
-    blocks = blocks_of(layers, module, grown.datasets[: max(grown.guiding, search.min_datasets)])
+    blocks = blocks_of(
+        layers, module, grown.guides.ranking[: max(len(grown.guides.datasets), search.min_datasets)]
+    )
     for point in points:
         apart, together = _rankings(layers, blocks, point, search)
         if search.core == "prefix":
@@ -43,28 +43,7 @@ def families_of(
             continue
         cores = [best_prefix(layers, blocks.reordered(o), search, True) for o in (together, apart)]
         core = max(cores, key=_size)
-        if 0 < _size(core) < tuning.LEAST_CORE_SHARE * _size(module):
-            core = TOO_LIGHT
-        elif not isinstance(core, str) and _contradicted(layers, core, search):
-            core = UNDIRECTED
         yield core if isinstance(core, str) else Family(grown.scores, core, module)
-
-
-def _contradicted(layers: Layers, core: Module, search: Search) -> bool:
-    """Whether many datasets have the members go together, but with other signs.
-
-    Such datasets never guide, so `direction` misses them, and a few members can agree in the
-    others by luck.
-    """
-    if not layers.stacks[-1].signed:
-        return False
-    last = replace(layers, stacks=layers.stacks[-1:])
-    blocks = blocks_of(last, core[-1:], np.arange(len(layers.groups)))
-    (heaviness,), (agreement,) = blocks.heaviness, blocks.agreement
-    agreeing, edges = agreement >= heaviness / 2, len(core[-1]) * (len(core[-1]) - 1) / 2
-    beyond_chance = tuning.CHANCE_WEIGHT + tuning.CHANCE_MARGIN / np.sqrt(edges)
-    heavy = heaviness >= np.maximum(search.min_heaviness, beyond_chance * ~agreeing)
-    return bool((heavy & ~agreeing).sum() > tuning.CONTRADICTING_SHARE * heavy.sum())
 
 
 def _size(found: Module | str) -> int:

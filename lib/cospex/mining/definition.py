@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.mining import tuning
 from cospex.mining.model import Layers, Module, Search
 
 TOO_SMALL = "below min_genes or min_exons"
@@ -16,6 +15,8 @@ UNCOUPLED = "below min_coverage"
 TOO_LIGHT = "below min_heaviness in all but fewer than min_datasets"
 UNDIRECTED = "directions differ between datasets"
 FAILURES = (TOO_SMALL, UNCOUPLED, TOO_LIGHT, UNDIRECTED)
+# The mean weight of unrelated nodes.
+_CHANCE_WEIGHT = 0.29
 
 
 def coverage(hosts: NDArray, genes: NDArray, exons: NDArray) -> tuple[float, float]:
@@ -114,7 +115,7 @@ def best_prefix(layers: Layers, blocks: Blocks, search: Search, grown: bool) -> 
     places = np.argwhere(passing)
     worth = np.prod(places + 1, axis=1)
     if not grown:
-        excess = np.maximum(table.heaviness[:, passing] - tuning.CHANCE_WEIGHT, 0)
+        excess = np.maximum(table.heaviness[:, passing] - _CHANCE_WEIGHT, 0)
         worth = np.sqrt(places.sum(axis=1)) * (excess.sum(axis=0) - excess.max(axis=0))
     return _top_of(blocks.module, places[np.argmax(worth)])
 

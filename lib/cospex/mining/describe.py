@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cospex.kinds import Kind
 from cospex.mining.cores import following
 from cospex.mining.definition import (
     active_datasets,
@@ -13,12 +14,11 @@ from cospex.mining.definition import (
     coverage,
     maximal_clusters,
 )
-from cospex.mining.families import FamilySearch
-from cospex.mining.marks import LayerValues, check_hosts, correlation, is_broad
-from cospex.mining.model import Family, Layers, Module, joined
+from cospex.mining.marks import LayerValues, check_hosts, correlation, followed_measures, is_broad
+from cospex.mining.model import Family, Layers, Module, Search, Stability, joined
 from cospex.mining.places import Neighbourhoods
-from cospex.mining.programmes import ProgrammeSearch
 from cospex.networks.build import layer_names, layer_rows
+from cospex.profiles.quality import measures_of
 from cospex.profiles.study import Study
 
 Row = dict[str, Any]
@@ -27,11 +27,14 @@ _WEIGHTS_AT_ONCE = 10**7
 
 
 class Describer:
+    """Of the findings of one `kind` in a `whole` study."""
+
     def __init__(
-        self, study: Study, layers: Layers, finder: FamilySearch | ProgrammeSearch
+        self, whole: Study, kind: Kind, layers: Layers, search: Search, min_stability: float
     ) -> None:
-        self.study, self.layers, self.search = study, layers, finder.search
-        self.broad_size = finder.broad_size if isinstance(finder, ProgrammeSearch) else np.inf
+        self.study = study = whole.part(kind)
+        self.layers, self.search, self.measures = layers, search, measures_of(whole)
+        self.min_stability = min_stability
         self.neighbourhoods = Neighbourhoods(study.nodes)
         self.gene_ids = study.nodes.genes["id"].to_numpy()
         self.names, self.layer_names = study.names, layer_names(study.nodes)
@@ -40,7 +43,9 @@ class Describer:
         self.types = study.nodes.exons["type"].to_numpy()
         self.values = [
             [
-                LayerValues(getattr(dataset, layer), layer_rows(dataset, layer))
+                LayerValues(
+                    getattr(dataset, layer), layer_rows(dataset, layer), dataset.fitted_terms
+                )
                 for layer in self.layer_names
             ]
             for dataset in study.datasets
@@ -48,7 +53,8 @@ class Describer:
 
     def rows(self, family: Family) -> dict[str, list[Row]]:
         """A family's rows of each table."""
-        core = family.core
+        core, stability = family.core, family.stability
+        assert stability is not None
         heaviness, memberships, active = self._weighed(family)
         scored = range(len(self.names)) if self.layers.coupled else active
         scores = {
@@ -56,10 +62,11 @@ class Describer:
             for k in scored
         }
         row = self._core(core, active, heaviness) | self._marks(core, active, scores)
+        row |= {"stability": stability.whole, "unstable": stability.whole < self.min_stability}
         of_family = family.datasets is None
         return {
-            "families": [row | {"round": family.round}],
-            "members": list(self._members(core, memberships)),
+            "families": [row],
+            "members": list(self._members(core, memberships, stability)),
             "clusters": list(self._clusters(core, heaviness, active)) if of_family else [],
             "activity": list(self._activity(core, heaviness, active, scores)),
         }
@@ -105,7 +112,9 @@ class Describer:
             for k in active
             for values, score in zip(self.values[k], scores[k], strict=True)
         ]
-        row: Row = {"broad": is_broad(shares) or len(core[0]) >= self.broad_size}
+        layers, measures = [self.values[k] for k in active], [self.measures[k] for k in active]
+        row: Row = {"broad": is_broad(shares)}
+        row["follows"] = ",".join(followed_measures(layers, measures, core))
         row |= self.neighbourhoods.mark(np.concatenate(self.layers.hosts_of(core)))
         expressed = [self.study.datasets[k] for k in active if len(self.study.datasets[k].genes)]
         if "exons" in self.layer_names and expressed:
@@ -114,7 +123,9 @@ class Describer:
             row["host_correlation"] = hosts.correlation
         return row
 
-    def _members(self, core: Module, memberships: list[NDArray]) -> Iterator[Row]:
+    def _members(
+        self, core: Module, memberships: list[NDArray], stability: Stability
+    ) -> Iterator[Row]:
         hosts = self.layers.hosts_of(core)
         for layer, (members, membership) in enumerate(zip(core, memberships, strict=True)):
             of_exons = self.layer_names[layer] == "exons"
@@ -127,6 +138,7 @@ class Describer:
                     "membership": float(membership[place]),
                     "sign": members.signs[place] * members.signs[0],
                     "type": self.types[node] if of_exons else "",
+                    "stability": stability.members[layer][place],
                 }
 
     def _clusters(self, core: Module, heaviness: NDArray, active: NDArray) -> Iterator[Row]:

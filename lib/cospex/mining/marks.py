@@ -1,6 +1,6 @@
-"""What the samples' values say about a core: whether it follows its hosts, or is broad."""
+"""What the samples' values say about a core: what explains it, and whether it is broad."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,33 +9,56 @@ from numpy.typing import NDArray
 from cospex.networks.stack import Oriented
 from cospex.profiles.adjust import adjusted_inclusion
 from cospex.profiles.eigengene import signed_mean, standardised
-from cospex.profiles.presence import row_means
+from cospex.profiles.presence import MIN_SAMPLES, row_means
 from cospex.profiles.rows import Rows
 from cospex.profiles.study import Dataset
 
-# Where one factor drives both layers, hosts of reliability r explain r (2 - r) of the exons'
-# coherence. That is just above this for the loosest genes that still make a cluster.
-_HOSTS_SHARE = 0.4
+# A finding follows what explains this share of it. Where one factor drives both layers, hosts of
+# reliability r explain r (2 - r), which is just above this for the loosest genes of a cluster.
+EXPLAINED_SHARE = 0.4
 _BROAD_SHARE = 0.5
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    """The members' rows in one dataset, and those less a fitted slope. `spare` is the number of
+    samples that are left over."""
+
+    before: NDArray[np.float64]
+    after: NDArray[np.float64]
+    signs: NDArray[np.int64]
+    spare: int
+
+
+def explained_share(adjustments: Iterable[Adjustment]) -> float:
+    """The share of the members' signed coherence that the adjustments remove. NaN if there is
+    none to remove."""
+    whole = left = 0.0
+    for each in adjustments:
+        spare = max(each.spare, 1)
+        whole += spare * _coherence(each.before, each.before, each.signs)
+        # The slope uses up a sample, and so some coherence, whatever it was fitted to.
+        left += (spare + 1) * _coherence(each.after, each.before, each.signs)
+    return float(np.clip(1 - left / whole, 0, 1)) if whole > 0 else np.nan
+
+
+@dataclass(frozen=True)
 class HostCheck:
-    """`explained` is the share of the exons' signed coherence that goes when inclusion is
-    adjusted for host expression. `correlation` is the median size of an exon's with its host."""
+    """`explained` is the `explained_share` of adjusting inclusion for host expression.
+    `correlation` is the median size of an exon's with its host."""
 
     explained: float
     correlation: float
 
     @property
     def follows(self) -> bool:
-        return self.explained > _HOSTS_SHARE
+        return self.explained > EXPLAINED_SHARE
 
 
 def check_hosts(datasets: Sequence[Dataset], exons: Oriented) -> HostCheck:
     """Read depth sets an inclusion estimate's noise and bias, so the exons of co-expressed genes
     can seem co-spliced, and no shuffle can show that."""
-    whole, left = np.zeros((2, 2))
+    against_raw, against_scaled = [], []
     correlations: list[float] = []
     for dataset in datasets:
         rows, signs = _among(dataset.exons, exons)
@@ -43,16 +66,32 @@ def check_hosts(datasets: Sequence[Dataset], exons: Oriented) -> HostCheck:
             dataset.stored(name)[rows] for name in ("inclusion", "host_abundance")
         )
         adjusted = adjusted_inclusion(inclusion, abundance)
-        # The fitted slope uses up a sample, and so some coherence, whatever the hosts do.
-        spare = max(len(dataset.samples) - dataset.fitted_terms - 2, 1)
+        scaled = adjusted_inclusion(inclusion, abundance, regress=False)
+        spare = len(dataset.samples) - dataset.fitted_terms - 2
         # Against raw inclusion, coherence in shallow samples goes; against scaled, only the trend.
-        for way, before in enumerate([inclusion, adjusted_inclusion(inclusion, abundance, False)]):
-            whole[way] += _coherence(before, before, signs)
-            left[way] += _coherence(adjusted, before, signs) * (spare + 1) / spare
+        against_raw.append(Adjustment(inclusion, adjusted, signs, spare))
+        against_scaled.append(Adjustment(scaled, adjusted, signs, spare))
         correlations += map(correlation, inclusion, np.log2(np.maximum(abundance, 0) + 1))
     sizes = np.abs([r for r in correlations if not np.isnan(r)])
-    explained = np.clip(1 - (left / whole).min(), 0, 1) if whole.min() > 0 else float(whole[0] > 0)
+    explained = np.fmax(explained_share(against_raw), explained_share(against_scaled))
     return HostCheck(float(explained), float(np.median(sizes)) if len(sizes) else np.nan)
+
+
+def followed_measures(
+    layers: Sequence[Sequence["LayerValues"]],
+    measures: Sequence[Mapping[str, NDArray]],
+    core: Sequence[Oriented],
+) -> list[str]:
+    """The technical measures that explain either layer. `layers` and `measures` have an item for
+    each active dataset."""
+
+    def share(name: str, layer: int) -> float:
+        pairs = zip(layers, measures, strict=True)
+        found = (v[layer].adjusted(core[layer], own[name]) for v, own in pairs if name in own)
+        return explained_share(filter(None, found))
+
+    names = dict.fromkeys(name for own in measures for name in own)
+    return [n for n in names if any(share(n, at) > EXPLAINED_SHARE for at in range(len(core)))]
 
 
 def correlation(one: NDArray, other: NDArray) -> float:
@@ -67,14 +106,26 @@ def correlation(one: NDArray, other: NDArray) -> float:
 class LayerValues:
     """One dataset's values of a layer, and the leading component of the standardised ones."""
 
-    def __init__(self, present: NDArray, values: NDArray | Rows) -> None:
-        self._present, self._values = present, values
+    def __init__(self, present: NDArray, values: NDArray | Rows, fitted_terms: int = 0) -> None:
+        self._present, self._values, self._fitted_terms = present, values, fitted_terms
         filled = np.nan_to_num(standardised(values[:]))
         self._leading = np.linalg.eigh(filled.T @ filled)[1][:, -1]
 
     def sample_score(self, members: Oriented) -> NDArray[np.float64]:
         rows, signs = _among(self._present, members)
         return signed_mean(standardised(self._values[rows]), signs)
+
+    def adjusted(self, members: Oriented, measure: NDArray) -> Adjustment | None:
+        """For a measure, in the samples that have it. None if those are too few, or alike."""
+        known = np.isfinite(measure)
+        if known.sum() < MIN_SAMPLES or not np.ptp(measure[known]):
+            return None
+        rows, signs = _among(self._present, members)
+        before = self._values[rows][:, known]
+        x = standardised(np.where(np.isfinite(before), measure[known], np.nan))
+        slopes = row_means(x * before)[:, None]
+        after = before - slopes * np.nan_to_num(x)
+        return Adjustment(before, after, signs, known.sum() - self._fitted_terms - 2)
 
     def leading_share(self, score: NDArray) -> float:
         """Of the score's variance."""

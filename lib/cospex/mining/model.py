@@ -23,7 +23,8 @@ class Layers:
 
     The search moves *pairs*. Pair j is node j of the last stack, with gene `hosts[j]` if there
     are two. Datasets of one of `groups` are not independent, and count once. `level` is each gene's
-    expression, and `strata` sorts them into like ones.
+    expression, and `strata` sorts them into like ones. `spreads` says how much more than others
+    a node of one layer varies along the directions that the datasets share.
     """
 
     stacks: tuple[Stack, ...]
@@ -31,6 +32,7 @@ class Layers:
     groups: NDArray[np.int64]
     level: NDArray[np.float64]
     strata: NDArray[np.int64]
+    spreads: NDArray[np.float32] | None = None
 
     @property
     def coupled(self) -> bool:
@@ -96,8 +98,8 @@ def grid_points(settings: Mapping[str, Any], coupled: bool) -> list[Point]:
 class Limits:
     """The fewest and the most pairs, and the least share of a layer's members that are paired.
 
-    `pairs` marks those that may join, and `datasets` lists those that may guide. A growth whose
-    excess never passes `floor` gives nothing.
+    `pairs` marks those that may join, and `datasets` lists those that may guide. `complete`
+    asks for growth's last step, completion.
     """
 
     least: int
@@ -105,7 +107,7 @@ class Limits:
     coverage: float = 1
     pairs: NDArray[np.bool_] | None = None
     datasets: NDArray[np.int64] | None = None
-    floor: float = 0
+    complete: bool = True
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ class Scores:
 
     recurrence: float
     coupling: float
-    direction: float
+    direction: float = np.nan
 
     @property
     def leading(self) -> float:
@@ -126,17 +128,26 @@ class Scores:
 
 
 @dataclass(frozen=True)
+class Stability:
+    """The share of resamples that give a finding again, and of those that hold each member of
+    its core."""
+
+    whole: float
+    members: tuple[NDArray[np.float64], ...]
+
+
+@dataclass(frozen=True)
 class Family:
     """A core, best members first, with the `module` that it lies in and that one's scores.
 
-    A programme is its whole module. It has its active `datasets`, and the `round` that found it.
+    A programme is its whole module. It has its active `datasets`.
     """
 
     scores: Scores
     core: Module
     module: Module
     datasets: NDArray[np.int64] | None = None
-    round: int = 1
+    stability: Stability | None = None
 
 
 def joined(one: Module, other: Module) -> Module:

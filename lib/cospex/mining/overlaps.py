@@ -7,7 +7,7 @@ import pandas as pd
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.mining.results import SIGNIFICANT, Results
 
-_LEAST_SHARE = 0.5
+LEAST_SHARE = 0.5
 
 
 def programmes_of(found: Mapping[Kind, Results]) -> pd.DataFrame:
@@ -23,4 +23,4 @@ def programmes_of(found: Mapping[Kind, Results]) -> pd.DataFrame:
     shared = own.merge(theirs, on=["layer", "id"]).groupby(["family", "programme"], sort=False)
     table = shared["size"].agg(n_shared="size", share="first").reset_index()
     table["share"] = table["n_shared"] / table["share"].astype(float)
-    return table[table["share"] >= _LEAST_SHARE].reset_index(drop=True)
+    return table[table["share"] >= LEAST_SHARE].reset_index(drop=True)

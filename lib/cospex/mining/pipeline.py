@@ -9,6 +9,7 @@ import numpy as np
 
 from cospex.errors import InputError
 from cospex.kinds import FAMILIES, KINDS, Kind, kinds_of
+from cospex.mining.describe import Describer
 from cospex.mining.families import FamilySearch
 from cospex.mining.model import Layers, Search, grid_points
 from cospex.mining.nulls import Shuffling
@@ -17,6 +18,7 @@ from cospex.mining.programmes import ProgrammeSearch
 from cospex.mining.results import Results, no_results
 from cospex.mining.search import Harvest
 from cospex.mining.shuffles import make_layers
+from cospex.mining.stability import Resampling
 from cospex.mining.tables import tabulate
 from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
 from cospex.networks.sampling import Sampling, sampled_network, sampled_stack
@@ -48,13 +50,13 @@ def mine(
     finder, views, findings = _finder(part, kind, search, config), [layers], Harvest()
     if len(np.unique(layers.groups)) < search.min_datasets:
         logger.info("The study has fewer independent datasets than mining.min_datasets.")
-    elif isinstance(finder, ProgrammeSearch):
-        findings, views = finder.findings(layers)
     else:
-        views += [_sampled(part, layers, config)] if search.start == "uniform" else []
-        findings = finder.findings(views, cores)
+        if not kind.layer and search.start == "uniform":
+            views.append(_sampled(part, layers, config))
+        findings = finder.findings(views, Resampling(part.datasets, config["seed"], cores), cores)
     nulls = shuffling.nulls(views, finder.families, findings.families)
-    results = tabulate(part, layers, kind, finder, findings, nulls, cores)
+    describer = Describer(study, kind, layers, finder.search, config["programmes"]["min_stability"])
+    results = tabulate(describer, kind, finder.failures, findings, nulls, cores)
     for step, count in results.funnel.itertuples(index=False):
         logger.info("%s, %s: %d", kind.name, step, count)
     return results
@@ -72,12 +74,12 @@ def _finder(
 ) -> FamilySearch | ProgrammeSearch:
     if not kind.layer:
         return FamilySearch(search, grid_points(config["mining"], len(part.nodes.exons) > 0))
-    sizes = config["programmes"]
-    if sizes["max_size"] < sizes["min_size"]:
+    own = config["programmes"]
+    if own["max_size"] < own["min_size"]:
         raise InputError("The config's programmes.max_size is below min_size. Raise it.")
-    search = replace(search, max_size=sizes["max_size"])
+    search = replace(search, max_size=own["max_size"])
     return ProgrammeSearch(
-        search, loci(part.nodes, kind.layer), sizes["min_size"], sizes["broad_size"]
+        search, loci(part.nodes, kind.layer), own["min_size"], own["min_stability"]
     )
 
 

@@ -7,7 +7,6 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.special import log_ndtr
 
-from cospex.mining import tuning
 from cospex.mining.model import Layers, Module, Scores
 from cospex.mining.standing import Standings
 
@@ -44,7 +43,7 @@ def rank(layers: Layers, standings: Standings, judged: NDArray, count: int) -> R
     """Up to `count` of the `judged` pairs: by coupling in two layers, and by recurrence in one."""
     if layers.coupled:
         return _by_coupling(layers, standings, judged, count)
-    return _by_recurrence(layers, standings, judged, count, len(judged))
+    return by_z(layers, judged, _pair_z(layers, standings, judged), count, len(judged))
 
 
 def score(
@@ -52,13 +51,11 @@ def score(
 ) -> Scores:
     """Each score is the peak of the excess over the module's own pairs."""
     judged, members = judged_pairs(layers, standings, allowed), _own_pairs(layers, module)
-    by_recurrence = _by_recurrence(layers, standings, members, len(members), len(judged))
-    recurrence, coupling = by_recurrence.excess.max(initial=0), np.nan
+    own = by_z(layers, members, _pair_z(layers, standings, members), len(members), len(judged))
+    coupling = np.nan
     if layers.coupled:
         coupling = _own_coupling(layers, module, standings).excess.max(initial=0)
-        coupling = min(coupling, tuning.COUPLING_A_RECURRENCE * recurrence)
-    direction = _direction(layers, standings, judged, len(members))
-    return Scores(float(recurrence), float(coupling), direction)
+    return Scores(float(own.excess.max(initial=0)), float(coupling))
 
 
 def _own_coupling(layers: Layers, module: Module, standings: Standings) -> Ranking:
@@ -112,11 +109,13 @@ def _strengths(layers: Layers, standings: Standings, pairs: NDArray) -> list[NDA
     return [standing.strength.take(nodes) for standing, nodes in parts]
 
 
-def _by_recurrence(
-    layers: Layers, standings: Standings, pairs: NDArray, count: int, rivals: int
-) -> Ranking:
+def _pair_z(layers: Layers, standings: Standings, pairs: NDArray) -> NDArray[np.float32]:
     first, *other = _strengths(layers, standings, pairs)
-    z = (first + other[0]) * np.float32(np.sqrt(0.5)) if other else first
+    return (first + other[0]) * np.float32(np.sqrt(0.5)) if other else first
+
+
+def by_z(layers: Layers, pairs: NDArray, z: NDArray, count: int, rivals: int) -> Ranking:
+    """Up to `count` of the `pairs`, whose `z` are normal by chance, among so many `rivals`."""
     best = best_places(layers, pairs, z, count)
     tails = 2 ** sum(stack.signed for stack in layers.stacks)
     return Ranking(pairs[best], np.log(tails * max(rivals, 1)) + log_ndtr(-z[best].astype(float)))
@@ -164,15 +163,3 @@ def _first_of_hosts(hosts: NDArray) -> NDArray:
     for place, host in enumerate(hosts):
         first[place], seen[host] = not seen[host], True
     return first
-
-
-def _direction(layers: Layers, standings: Standings, judged: NDArray, count: int) -> float:
-    """Growth picks nodes whose signs agree, so that is judged on those picked by size alone."""
-    last = standings.layers[-1]
-    if not last.signed:
-        return np.nan
-    merit = last.unsigned[judged]
-    if layers.coupled:
-        merit = np.minimum(merit, standings.layers[0].strength[layers.hosts[judged]])
-    best = judged[best_places(layers, judged, merit, count)]
-    return float(np.abs(last.z[best]).sum() / (last.unsigned[best].sum() or np.inf))

@@ -37,10 +37,21 @@ COLUMNS = {
         "recurrence_score",
         "neighbours",
         "locus",
-        "round",
-        "near_chance",
+        "stability",
+        "unstable",
+        "follows",
     ],
-    "members": ["family", "layer", "id", "symbol", "host", "membership", "sign", "type"],
+    "members": [
+        "family",
+        "layer",
+        "id",
+        "symbol",
+        "host",
+        "membership",
+        "sign",
+        "type",
+        "stability",
+    ],
     "clusters": [
         "family",
         "genes",
@@ -65,7 +76,7 @@ COLUMNS = {
 }
 _TEXT = [
     *("family", "genes", "exons", "datasets", "dataset", "step"),
-    *("layer", "id", "symbol", "host", "type", "locus", "null"),
+    *("layer", "id", "symbol", "host", "type", "locus", "null", "follows"),
 ]
 
 
@@ -98,7 +109,7 @@ def write_results(results: Results, folder: str | Path) -> None:
 
 
 def read_results(folder: str | Path) -> Results:
-    """Tables of format version 1 get the columns that they lack, empty where nothing tells."""
+    """Tables of earlier releases get the columns that they lack, empty where nothing tells."""
     paths = {name: Path(folder) / f"{name}.tsv" for name in COLUMNS}
     families = read_result(paths.pop("families"), _TEXT)
     if "q_recurrence" not in families:

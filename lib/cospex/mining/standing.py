@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from cospex.mining import tuning
+from cospex.mining.activity import Guides, guides_of
 from cospex.mining.model import Layers, Module
 from cospex.networks.stack import Oriented, Stack
 
@@ -48,54 +49,44 @@ class Standing:
 
 @dataclass(frozen=True)
 class Standings:
-    """A standing for each layer, and the guiding `datasets`. They are the first of `ranking`,
-    which has each group's most coherent dataset."""
-
     layers: tuple[Standing, ...]
-    datasets: NDArray[np.int64]
-    ranking: NDArray[np.int64]
+    guides: Guides
 
 
 def weigh(layers: Layers, module: Module, among: NDArray | None = None) -> Standings:
     """`among` limits the datasets that may guide."""
-    parts = list(zip(layers.stacks, module, strict=True))
-    found = [coherence_z(stack, members) for stack, members in parts]
-    weaker = np.minimum(found[0][1], found[-1][1])
-    ranking = np.argsort(-weaker, kind="stable")
-    ranking = layers.one_a_group(ranking if among is None else ranking[np.isin(ranking, among)])
-    least = max(tuning.GUIDING_Z[len(parts)], tuning.GUIDING_SHARE * weaker[ranking[:2][-1]])
-    datasets = ranking[: max(np.count_nonzero(weaker[ranking] > least), 2)]
+    guides = guides_of(layers, module, among)
     standings = (
-        _standing(stack, members, datasets, coherence[datasets])
-        for (stack, members), (coherence, _) in zip(parts, found, strict=True)
+        _standing(stack, members, guides.datasets, says)
+        for stack, members, says in zip(layers.stacks, module, guides.says, strict=True)
     )
-    # With one stratum there is no level to remove, and a module may fill much of it.
-    if not layers.coupled and layers.pair_strata.min() < layers.pair_strata.max():
-        standings = (_centred(standing, layers.pair_strata) for standing in standings)
-    return Standings(tuple(standings), datasets, ranking)
+    return Standings(tuple(_centred(layers, standing) for standing in standings), guides)
 
 
-def _centred(standing: Standing, strata: NDArray) -> Standing:
-    """Depth and normalisation move all genes of like expression together, in every dataset and
-    in every scramble. Left in, that is the largest module of any real study."""
-    z, loading = _less_means(standing.z, standing.loading, standing.judged, strata)
+def _centred(layers: Layers, standing: Standing) -> Standing:
+    z, loading = (centred(layers, own, standing.judged) for own in (standing.z, standing.loading))
     return replace(standing, z=z, loading=loading)
 
 
+def centred(layers: Layers, values: NDArray, judged: NDArray) -> NDArray[np.float32]:
+    """Depth and normalisation move all genes of like expression together, in every dataset and
+    in every scramble. Left in, that is the largest module of any real study."""
+    # With one stratum there is no level to remove, and a module may fill much of it.
+    if layers.coupled or layers.pair_strata.min() == layers.pair_strata.max():
+        return values
+    return _less_means(values, judged, layers.pair_strata)
+
+
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _less_means(z: NDArray, loading: NDArray, judged: NDArray, strata: NDArray) -> NDArray:
-    sums, centred = np.zeros((strata.max() + 1, 3), np.float32), np.empty((2, len(z)), np.float32)
-    for node in range(len(z)):
-        sums[strata[node], 0] += z[node]
-        sums[strata[node], 1] += loading[node]
-        sums[strata[node], 2] += judged[node]
-    for stratum in range(len(sums)):
-        for column in range(2):
-            sums[stratum, column] /= max(sums[stratum, 2], 1)
-    for node in range(len(z)):
-        centred[0, node] = (z[node] - sums[strata[node], 0]) * judged[node]
-        centred[1, node] = (loading[node] - sums[strata[node], 1]) * judged[node]
-    return centred
+def _less_means(values: NDArray, judged: NDArray, strata: NDArray) -> NDArray:
+    sums, counts = np.zeros((2, strata.max() + 1), np.float32)
+    for node in range(len(values)):
+        sums[strata[node]] += values[node]
+        counts[strata[node]] += judged[node]
+    means, left = sums / np.maximum(counts, np.float32(1)), np.empty_like(values)
+    for node in range(len(values)):
+        left[node] = (values[node] - means[strata[node]]) * judged[node]
+    return left
 
 
 def module_of(layers: Layers, standings: Standings, pairs: NDArray) -> Module:
@@ -103,16 +94,8 @@ def module_of(layers: Layers, standings: Standings, pairs: NDArray) -> Module:
     return tuple(standing.oriented(nodes) for standing, nodes in parts)
 
 
-def coherence_z(stack: Stack, members: Oriented) -> tuple[NDArray, NDArray]:
-    """The members' coherence in every dataset, and that in standard deviations of chance."""
-    coherence, counts = stack.coherence(members)
-    return coherence, coherence * np.sqrt(counts * (counts - 1) * stack.dimensions / 2)
-
-
-def _standing(stack: Stack, members: Oriented, datasets: NDArray, coherence: NDArray) -> Standing:
+def _standing(stack: Stack, members: Oriented, datasets: NDArray, say: NDArray) -> Standing:
     dimensions = stack.dimensions[datasets]
-    say = np.sqrt(np.maximum(coherence * dimensions, 0.01))
-    say = np.minimum(say, np.sort(say)[-2:][0])
     sums = np.zeros((stack.n_nodes, 4), np.float32)
     for k, weight, dimension in zip(datasets.tolist(), say, dimensions, strict=True):
         loadings = stack.loadings(k, members)

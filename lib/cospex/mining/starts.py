@@ -5,7 +5,6 @@ from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from cospex.mining import tuning
 from cospex.mining.model import Layers, Module, first_seen
@@ -15,32 +14,38 @@ from cospex.networks.stack import Oriented, Stack
 _EDGES_AT_ONCE = 2**15
 
 
-def ranked_starts(layers: Layers) -> Iterator[Module]:
-    """Modules of two pairs, the most promising first."""
+def ranked_starts(layers: Layers) -> Iterator[Iterator[Module]]:
+    """Lists of modules of two pairs, each with the most promising first."""
     heads, tails = np.divmod(_candidate_edges(layers), len(layers.hosts))
-    return edge_starts(layers, heads, tails, np.arange(len(layers.groups)), len(layers.hosts))
+    return edge_starts(layers, heads, tails, np.arange(len(layers.groups)))
 
 
 def edge_starts(
-    layers: Layers, heads: NDArray, tails: NDArray, datasets: NDArray, n_pairs: int
-) -> Iterator[Module]:
-    """Of the edges from `heads` to `tails`, which are among `n_pairs` pairs, each pair's best."""
+    layers: Layers, heads: NDArray, tails: NDArray, datasets: NDArray
+) -> Iterator[Iterator[Module]]:
+    """Of the edges from `heads` to `tails`, each pair's best. In one layer, large programmes and
+    the continuum fill that list, so a second has the edges that stand out among their ends'."""
     ends = list(zip(layers.stacks, layers.nodes_of(heads), layers.nodes_of(tails), strict=True))
     promise, signs = np.zeros(len(heads), np.float32), np.ones((len(ends), len(heads)), np.int8)
     for first in range(0, len(heads), _EDGES_AT_ONCE):
         some = slice(first, first + _EDGES_AT_ONCE)
         z = [[_edge_z(stack, k, a[some], b[some]) for k in datasets] for stack, a, b in ends]
         promise[some], signs[:, some] = edge_promise(layers, np.array(z), datasets)
-    order = np.argsort(-promise, kind="stable")[: np.count_nonzero(promise)]
-    order = order[: tuning.EDGES_A_PAIR * n_pairs]
-    support = _triangles(heads[order], tails[order], promise[order], len(layers.hosts))
-    order = order[np.argsort(-promise[order] - support, kind="stable")]
-    both_ends = np.column_stack([heads[order], tails[order]]).ravel()
-    for edge in order[np.unique(first_seen(both_ends) // 2)]:
-        yield tuple(
-            Oriented(np.array([head[edge], tail[edge]]), np.array([1, sign[edge]]))
-            for (_, head, tail), sign in zip(ends, signs, strict=True)
-        )
+
+    def starts(merit: NDArray) -> Iterator[Module]:
+        order = np.argsort(-merit, kind="stable")[: np.count_nonzero(merit)]
+        both_ends = np.column_stack([heads[order], tails[order]]).ravel()
+        for edge in order[np.unique(first_seen(both_ends) // 2)]:
+            yield tuple(
+                Oriented(np.array([head[edge], tail[edge]]), np.array([1, sign[edge]]))
+                for (_, head, tail), sign in zip(ends, signs, strict=True)
+            )
+
+    yield starts(promise)
+    if promise.any() and not layers.coupled:
+        whole = np.bincount(np.concatenate([heads, tails]), np.tile(promise, 2))
+        whole = whole + np.median(whole[whole > 0])
+        yield starts(promise / (whole[heads] * whole[tails]) ** tuning.HUB_POWER)
 
 
 def edge_promise(layers: Layers, z: NDArray, datasets: NDArray) -> tuple[NDArray, NDArray]:
@@ -58,13 +63,6 @@ def edge_promise(layers: Layers, z: NDArray, datasets: NDArray) -> tuple[NDArray
         own = evidence[layers.groups[datasets] == group].max(axis=0)
         total, best, second = total + own, np.maximum(best, own), np.clip(own, second, best)
     return (total - best + second) * (second > 0), signs
-
-
-def _triangles(heads: NDArray, tails: NDArray, promise: NDArray, n_pairs: int) -> NDArray:
-    """The promise of the two-step paths between each edge's ends. A module has many."""
-    graph = sparse.csr_array((np.sqrt(promise), (heads, tails)), shape=(n_pairs, n_pairs))
-    graph = graph + graph.T
-    return (graph[heads] * graph[tails]).sum(axis=1) if len(heads) else promise
 
 
 def similarity_z(similarities: NDArray, dimension: NDArray | float) -> NDArray[np.float32]:

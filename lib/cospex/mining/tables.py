@@ -2,45 +2,32 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.kinds import Kind
 from cospex.mining.describe import Describer, Row
-from cospex.mining.families import FamilySearch
-from cospex.mining.model import Family, Layers
-from cospex.mining.programmes import ProgrammeSearch
-from cospex.mining.results import COLUMNS, SIGNIFICANT, Results
+from cospex.mining.model import Family
+from cospex.mining.results import COLUMNS, Results
 from cospex.mining.search import SOLUTIONS, Harvest
 from cospex.mining.significance import Nulls, q_values
-from cospex.profiles.study import Study
 from cospex.progress import progress
 from cospex.workers import in_order
 
-# Chance gives hundreds of programmes. The best show how far they fall short.
-_LISTED_BY_CHANCE = 50
-
 
 def tabulate(
-    study: Study,
-    layers: Layers,
+    describer: Describer,
     kind: Kind,
-    finder: FamilySearch | ProgrammeSearch,
+    failures: Sequence[str],
     findings: Harvest,
     nulls: Nulls,
     cores: int,
 ) -> Results:
     families, funnel = findings.families, findings.funnel
     verdicts = _verdicts(families, nulls)
-    if kind.layer:
-        verdicts = verdicts[(verdicts["q_value"] > SIGNIFICANT).cumsum() <= _LISTED_BY_CHANCE]
-        if shuffles := nulls["recurrence"]:
-            best = np.concatenate(shuffles).max(initial=0)
-            verdicts = verdicts.assign(near_chance=verdicts["score"] <= best)
     listed = [families[number] for number in verdicts.index]
     rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
-    with in_order(Describer(study, layers, finder).rows, listed, cores) as found:
+    with in_order(describer.rows, listed, cores) as found:
         described = zip(
             progress(found, "Tables", len(listed)), verdicts.to_dict("records"), strict=True
         )
@@ -51,7 +38,7 @@ def tabulate(
     rows["scrambled_scores"] = _null_rows(nulls["recurrence"])
     rows["null_scores"] = _null_rows(nulls.get("coupling", nulls["recurrence"]))
     rows["nulls"] = [{"null": name, "shuffles": len(own)} for name, own in nulls.items()]
-    steps = {step: funnel[step] for step in (SOLUTIONS, *finder.failures)}
+    steps = {step: funnel[step] for step in (SOLUTIONS, *failures)}
     merged = 2 * funnel[SOLUTIONS] - sum(steps.values()) - len(families)
     steps |= {"merged into a better family": merged, "families": len(families)}
     rows["funnel"] = [{"step": step, "candidates": count} for step, count in steps.items()]
@@ -71,9 +58,7 @@ def _verdicts(families: Sequence[Family], nulls: Nulls) -> pd.DataFrame:
     for kind, shuffles in nulls.items():
         table[f"q_{kind}"] = q_values(table[f"{kind}_score"].to_numpy(), shuffles)
     table["q_value"] = table[[f"q_{kind}" for kind in nulls]].max(axis=1)
-    table = table.sort_values(["q_value", "score"], ascending=[True, False], kind="stable")
-    # A family that recurs too little gets no higher score than those that outrank it.
-    return table.assign(score=table["score"].cummin())
+    return table.sort_values(["q_value", "score"], ascending=[True, False], kind="stable")
 
 
 def _null_rows(shuffles: Sequence[NDArray]) -> list[Row]:

@@ -1,6 +1,7 @@
 """Networks as their factors: a matrix of nodes x samples determines every edge."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from cospex.networks.matrices import FULL_WEIGHT
 from cospex.networks.stack import Oriented, Stack, kernel_list
 from cospex.networks.weights import Moments, Values, weight_bands
-from cospex.networks.whitening import effective_dimension, nearest
+from cospex.networks.whitening import among_samples
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ class FactorStack(Stack):
             square[first:, first : first + len(band)] += stored.T
         return square
 
-    def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        return _coherence(self._whitened, self.rows, members.nodes, members.signs)
+    def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray]:
+        return _coherence(self._whitened, self.rows, members.nodes, members.signed_weights)
 
     def coherences(self, dataset: int, sets: NDArray, signs: NDArray) -> NDArray[np.float64]:
         """The `coherence` of many sets of one dataset's rows, which all have these signs."""
@@ -68,25 +69,26 @@ class FactorStack(Stack):
     def loadings(self, dataset: int, members: Oriented) -> NDArray[np.float32]:
         whitened, hosts = self._networks[dataset].whitened, self._networks[dataset].values.hosts
         rows = self.rows[dataset, members.nodes]
-        return _loadings(whitened, hosts, self._n_hosts, rows, members.signs)
+        return _loadings(whitened, hosts, self._n_hosts, rows, members.signed_weights)
 
-    def without(self, modules: Sequence[Sequence[Oriented]]) -> "FactorStack":
-        """With the directions of each dataset's `modules` projected out of its whitened rows."""
-        networks = list(self._networks)
-        for k, (network, rows) in enumerate(zip(self._networks, self.rows, strict=True)):
-            if present := [members[rows[members.nodes] >= 0] for members in modules[k]]:
-                directions = [each.signs @ network.whitened[rows[each.nodes]] for each in present]
-                rest = np.linalg.svd(np.array(directions))[2][len(present) :]
-                left = network.whitened @ rest.T.astype(np.float32)
-                left /= np.maximum(np.linalg.norm(left, axis=1, keepdims=True), 1e-6)
-                neighbours = network.neighbours
-                if neighbours.size:
-                    neighbours = nearest(left, network.values.hosts, self.signed)
-                dimension = effective_dimension(left)
-                networks[k] = replace(
-                    network, whitened=left, dimension=dimension, neighbours=neighbours
-                )
-        return FactorStack(networks, self.hosts)
+    def resampled(self, kept: Sequence[NDArray[np.bool_]]) -> "FactorStack":
+        """With the similarities of each dataset's `kept` samples. Weights and neighbours stay."""
+        other = copy(self)
+        other._networks = [
+            replace(network, whitened=among_samples(network.whitened, own))
+            for network, own in zip(self._networks, kept, strict=True)
+        ]
+        other._whitened = kernel_list(network.whitened for network in other._networks)
+        other.dimensions = self.dimensions * [(own.sum() - 1) / (len(own) - 1) for own in kept]
+        return other
+
+    def whitened(self, dataset: int) -> NDArray[np.float32]:
+        return self._networks[dataset].whitened
+
+    def edge_sums(self, members: Oriented) -> NDArray[np.float64]:
+        """Over the members' edges in every dataset: their number, the sum of their squared
+        similarities, and that sum with a minus where an edge goes against its ends' signs."""
+        return _edge_sums(self._whitened, self.rows, members.nodes, members.signs)
 
     def neighbour_edges(self, dataset: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The nodes at the two ends of each edge from a node to one of its neighbours."""
@@ -108,7 +110,7 @@ class FactorStack(Stack):
 def _coherence(
     whitened: Any, rows: NDArray, members: NDArray, signs: NDArray
 ) -> tuple[NDArray, NDArray]:
-    found, counts = np.zeros(len(rows)), np.zeros(len(rows), np.int64)
+    found, counts = np.zeros(len(rows)), np.zeros(len(rows))
     for k in range(len(rows)):
         found[k], counts[k] = _mean_similarity(whitened[k], rows[k][members], signs)
     return found, counts
@@ -123,16 +125,34 @@ def _coherences(unit: NDArray, sets: NDArray, signs: NDArray) -> NDArray:
 
 
 @njit(inline="always")
-def _mean_similarity(unit: NDArray, rows: NDArray, signs: NDArray) -> tuple[Any, int]:
-    direction, own, count = np.zeros(unit.shape[1], np.float32), np.float32(0), 0
+def _mean_similarity(unit: NDArray, rows: NDArray, signs: NDArray) -> tuple[Any, Any]:
+    direction, own = np.zeros(unit.shape[1], np.float32), np.float32(0)
+    total = squares = 0.0
     for place in range(len(rows)):
         if rows[place] >= 0:
-            count += 1
             row, sign = unit[rows[place]], np.float32(signs[place])
+            total, squares = total + float(abs(sign)), squares + float(sign * sign)
             for c in range(len(row)):
                 direction[c] += sign * row[c]
-                own += row[c] * row[c]
-    return (_dot(direction, direction) - own) / (count * (count - 1)) if count > 1 else 0.0, count
+                own += (sign * row[c]) ** 2
+    if total * total <= 1.001 * squares:
+        return 0.0, 1.0 * (total > 0)
+    return (_dot(direction, direction) - own) / (total * total - squares), total * total / squares
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _edge_sums(whitened: Any, rows: NDArray, members: NDArray, signs: NDArray) -> NDArray:
+    sums = np.zeros((3, len(rows)))
+    for k in range(len(rows)):
+        unit, own = whitened[k], rows[k][members]
+        for one in np.flatnonzero(own >= 0):
+            for other in range(one):
+                if own[other] >= 0:
+                    edge = signs[one] * signs[other] * _dot(unit[own[one]], unit[own[other]])
+                    sums[0, k] += 1
+                    sums[1, k] += edge * edge
+                    sums[2, k] += edge * abs(edge)
+    return sums
 
 
 @njit(inline="always")

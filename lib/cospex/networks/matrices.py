@@ -53,11 +53,13 @@ class MatrixStack(Stack):
 
     def loadings(self, dataset: int, members: Oriented) -> NDArray[np.float32]:
         rows = self.rows[dataset, members.nodes]
-        rows = rows[rows >= 0]
-        totals = self.matrices[dataset][rows].sum(axis=0, dtype=np.float32) / FULL_WEIGHT
-        others = np.full(len(totals), max(len(rows), 1), np.float32)
-        others[rows] = max(len(rows) - 1, 1)
-        return totals / others - np.float32(self._background[0, dataset])
+        rows, weights = rows[rows >= 0], members.signed_weights[rows >= 0]
+        totals = weights @ self.matrices[dataset][rows] / np.float32(FULL_WEIGHT)
+        others = np.full(len(totals), weights.sum(), np.float32)
+        others[rows] -= weights
+        return totals / np.maximum(others, np.float32(1e-3)) - np.float32(
+            self._background[0, dataset]
+        )
 
     def products(self, vector: NDArray, negligible: float) -> NDArray[np.float64]:
         """Every dataset's matrix times `vector`, whose entries up to `negligible` are skipped."""

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -17,10 +18,19 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Oriented:
-    """A set of nodes, each with +1 or -1 for the way in which it follows the others."""
+    """A set of nodes, each with +1 or -1 for the way in which it follows the others.
+
+    `weights` say how much each counts in the set's direction. A union has none.
+    """
 
     nodes: NDArray[np.int64]
     signs: NDArray[np.int64]
+    weights: NDArray[np.floating] | None = None
+
+    @cached_property
+    def signed_weights(self) -> NDArray[np.float32]:
+        weights = 1 if self.weights is None else self.weights / self.weights.mean()
+        return (self.signs * weights).astype(np.float32)
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -29,7 +39,8 @@ class Oriented:
         return Oriented(np.append(self.nodes, other.nodes), np.append(self.signs, other.signs))
 
     def __getitem__(self, places: NDArray | slice) -> "Oriented":
-        return Oriented(self.nodes[places], self.signs[places])
+        weights = None if self.weights is None else self.weights[places]
+        return Oriented(self.nodes[places], self.signs[places], weights)
 
 
 def aligned(nodes: NDArray) -> Oriented:
@@ -132,8 +143,9 @@ class Stack(ABC):
         """The weights' sizes times 255, among many nodes that the dataset has."""
 
     @abstractmethod
-    def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """In every dataset, the mean oriented similarity of the members, and how many it has."""
+    def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray]:
+        """In every dataset, the mean oriented similarity of the members, and how many it has.
+        Unequal weights count as fewer members."""
 
     @abstractmethod
     def loadings(self, dataset: int, members: Oriented) -> NDArray[np.float32]:

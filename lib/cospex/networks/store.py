@@ -22,7 +22,7 @@ from cospex.networks.weights import Moments
 from cospex.paths import ResultPaths
 from cospex.profiles.study import Study
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 # The magic word and the version; four sizes; signed.
 _HEADER = struct.Struct("<8sI4II")
 _REMEDY = "Run the workflow again, which rebuilds it."

@@ -17,7 +17,10 @@ _NEGLIGIBLE = 1e-9
 
 
 def whiten(values: NDArray[np.float64]) -> NDArray[np.float32]:
-    """Unit rows whose strong components are shrunk to the median one. A constant row is 0."""
+    """Unit rows whose strong components are shrunk to the median one. A constant row is 0.
+
+    A column still stands for its sample, so a resample needs no new whitening.
+    """
     ranks, counts = midranks(values), np.isfinite(values).sum(axis=1)
     scores = ndtri((ranks + 0.5) / np.maximum(counts, 1)[:, None])
     scores -= np.nansum(scores, axis=1, keepdims=True) / np.maximum(counts, 1)[:, None]
@@ -25,9 +28,27 @@ def whiten(values: NDArray[np.float64]) -> NDArray[np.float32]:
     variances, axes = np.linalg.eigh(rows.T @ rows)
     kept = variances > _NEGLIGIBLE * variances[-1]
     if not kept.any():
-        return np.zeros((len(values), 1), np.float32)
+        return np.zeros(values.shape, np.float32)
     floored = np.maximum(variances[kept], np.median(variances[kept]))
-    return _unit_rows(rows @ (axes[:, kept] / np.sqrt(floored))).astype(np.float32)
+    return _unit_rows(rows @ (axes[:, kept] / np.sqrt(floored) @ axes[:, kept].T)).astype(
+        np.float32
+    )
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def among_samples(rows: NDArray[np.float32], kept: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """Whitened rows that are 0 but for the `kept` samples, and again centred and of unit length."""
+    found, mask = np.empty(rows.shape, np.float32), kept.astype(np.float32)
+    count = mask.sum()
+    for row in range(len(rows)):
+        total, squares = np.float32(0), np.float32(0)
+        for c in range(len(mask)):
+            total += mask[c] * rows[row, c]
+            squares += mask[c] * rows[row, c] * rows[row, c]
+        mean, scale = total / count, np.float32(max(squares - total * total / count, 1e-6) ** -0.5)
+        for c in range(len(mask)):
+            found[row, c] = mask[c] * (rows[row, c] - mean) * scale
+    return found
 
 
 def effective_dimension(rows: NDArray[np.float32]) -> float:

@@ -16,13 +16,13 @@ _MORE = "See .summary, .members, .enrichment, .regulators, .links, .traits, .tab
 
 def summary_table(findings: Findings) -> pd.DataFrame:
     rows = {
-        name: (
+        found.name: (
             found.about.title,
             *(found.row[column] for column in _COUNTS),
             TRUST[found.about.trust].label,
             ", ".join(WARNINGS[key].label for key in found.about.warnings),
         )
-        for name, found in findings.by_name.items()
+        for found in findings.distinct
     }
     columns = ["title", *_COUNTS, "trust", "warnings"]
     return pd.DataFrame(rows.values(), pd.Index(rows, name="family"), columns)
@@ -46,8 +46,10 @@ def _sentences(findings: Findings) -> list[str]:
     simulated = "simulated " * findings.config["example"]
     lines = [f"A cospex run on {len(findings.study.datasets)} {simulated}datasets."]
     for kind in findings.kinds:
-        verdicts = [found.about for found in findings.of_kind(kind)]
+        verdicts = [found.about for found in findings.distinct if found.kind == kind]
         label = plural(kind).capitalize()
+        if len(verdicts) < len(findings.of_kind(kind)):
+            label += " outside the programmes"
         if any(about.trust == "untested" for about in verdicts):
             lines.append(f"{label}: {len(verdicts)}, not tested against chance.")
         else:

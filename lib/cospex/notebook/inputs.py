@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 # A frame of features by samples or an AnnData of samples by features, or one for each dataset.
 Tables = Any
-_PREFIXES = ("trait_", "covariate_", "factor_")
+_PREFIXES = ("trait_", "covariate_", "factor_", "qc_")
 _EVENT_COLUMNS = ("gene", "type")
 
 

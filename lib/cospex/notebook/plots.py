@@ -31,6 +31,14 @@ class Plots:
         """Splicing programmes with their candidate regulators and linked expression programmes."""
         return _shown(figures.regulators_figure(self._findings, limit))
 
+    def quality(self, limit: int = 40) -> Figure:
+        """Findings by the samples' technical measures."""
+        return _shown(figures.quality_figure(self._findings, limit))
+
+    def measure(self, name: str, measure: str) -> Figure:
+        """A finding's score against a technical measure, such as "length_bias"."""
+        return _shown(figures.measure_figure(self._findings, name, measure))
+
     def scores(self, kind: str | None = None) -> Figure:
         """The findings' scores against the shuffles'."""
         return _shown(figures.scores_figure(self._findings, self._kind(kind)))

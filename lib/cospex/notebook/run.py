@@ -95,6 +95,7 @@ class Run:
             for key in (*COLUMNS, *map(file_key, [*tested.enriched, *tested.skipped["reference"]])):
                 tables[paths.table(f"enrichment/{key}", kind)] = tested.table(key)
         tables |= {path: getattr(self.associations, n) for n, path in paths.associations.items()}
+        tables[paths.table("sample_quality")] = findings.sample_quality
         if findings.diagnostics is not None:
             tables[paths.table("diagnostics")] = findings.diagnostics
         prefix = f"{paths.folder}/"

@@ -12,7 +12,7 @@ from cospex.analysis.candidates import find_candidates
 from cospex.analysis.diagnostics import diagnose
 from cospex.analysis.pipeline import associate
 from cospex.analysis.sample_traits import match_traits
-from cospex.config import load_config
+from cospex.config import study_config
 from cospex.enrichment.checkup import lay_references
 from cospex.enrichment.pipeline import enrich
 from cospex.enrichment.plan import Plan, make_plan
@@ -117,7 +117,7 @@ def open_run(study: str | Path, results: str | Path | None = None) -> Run:
         print(warning, file=sys.stderr)
     earlier, config = of_earlier_run(folder, paths), run_config(folder, paths)
     if earlier(paths.table("families")):  # Its job wrote the settings too.
-        config = load_config(folder) | {"results": paths.folder}
+        config = study_config(folder) | {"results": paths.folder}
     findings = read_findings(folder, config, earlier)
     files = {name: folder / paths.table(f"profiles/{name}") for name in TABLES}
     profiles = {name: read_result(f, _PROFILE_TEXT) for name, f in files.items() if f.is_file()}

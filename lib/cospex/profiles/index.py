@@ -99,7 +99,7 @@ def build_index(
     in_part, part = nodes.genes_of(FAMILIES) >= 0, nodes.part(FAMILIES)
     return Index(
         Study(nodes, datasets),
-        genes=part.genes.assign(tss=_known(part.genes["tss"])),
+        genes=part.genes.assign(tss=_known(part.genes["tss"]), length=_known(part.genes["length"])),
         exons=kept_exons.assign(
             host=kept_genes["id"].to_numpy()[numbered["host"]],
             start=_known(kept_exons["start"]),
@@ -176,12 +176,14 @@ def _all_genes(
         level[rows] += profile.genes["level"].where(profile.genes["reason"] == "", 0).to_numpy()
     genes["level"] = level / np.maximum(genes["presence"], 1)
     if catalogue is None:
-        return genes.assign(chrom="", tss=0, strand="")
-    places = catalogue.genes.set_index("id")
+        return genes.assign(chrom="", tss=0, strand="", length=0)
+    places, transcripts = catalogue.genes.set_index("id"), catalogue.transcripts
+    longest = transcripts["length"].groupby(places.index[transcripts["gene"]].to_numpy()).max()
     return genes.assign(
         chrom=places["chrom"].reindex(genes.index, fill_value=""),
         tss=places["tss"].reindex(genes.index, fill_value=0),
         strand=places["strand"].reindex(genes.index, fill_value=""),
+        length=longest.reindex(genes.index, fill_value=0),
     )
 
 
@@ -264,4 +266,5 @@ def _dataset(profile: Profile, genes: pd.Index, exons: pd.Index) -> Dataset:
         Rows(profile.host_abundance, profile.hosts[exon_rows]),
         profile.group,
         profile.fitted_terms,
+        {name: column.to_numpy() for name, column in profile.quality.items()},
     )

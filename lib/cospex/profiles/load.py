@@ -18,6 +18,7 @@ from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, read_abundance
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.inclusion import read_inclusion
+from cospex.readers.sample_spellings import pair_names
 from cospex.readers.splicing.events import Inclusion
 
 
@@ -67,12 +68,23 @@ def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | No
     if inclusion:
         abundance, inclusion = pair_samples(abundance, inclusion, entry.inclusion_samples)
         _require(entry, entry.samples, inclusion.values.columns, inclusion.source)
+    paired = abundance.values.columns.tolist()
     covariates = {
-        column: [values[sample] for sample in abundance.values.columns]
-        for column, values in entry.covariates.items()
+        column: [values[sample] for sample in paired] for column, values in entry.covariates.items()
+    }
+    quality = {
+        column: {sample: values[name] for name, sample in pair_names(values, paired).items()}
+        for column, values in entry.quality.items()
     }
     return Measurements(
-        entry.name, abundance, entry.of_transcripts, entry.scale, inclusion, covariates, entry.group
+        entry.name,
+        abundance,
+        entry.of_transcripts,
+        entry.scale,
+        inclusion,
+        covariates,
+        entry.group,
+        quality,
     )
 
 

@@ -47,6 +47,7 @@ class Measurements:
     inclusion: Inclusion | None = None
     covariates: Mapping[str, Sequence[float | str]] = field(default_factory=dict)
     group: str = ""
+    quality: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Profile:
     """`genes` and `exons` list all that was read, each with the `reason` for its absence or "".
 
     The arrays hold the rows that are present, which like all are sorted by key. `hosts` has each
-    such exon's row of `host_abundance`.
+    such exon's row of `host_abundance`. `quality` has the sheet's `qc_` columns, a row a sample.
     """
 
     name: str
@@ -71,6 +72,7 @@ class Profile:
     unused: pd.DataFrame
     group: str = ""
     fitted_terms: int = 0
+    quality: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def make_profile(
@@ -138,6 +140,7 @@ def make_profile(
         unused=unused,
         group=data.group,
         fitted_terms=fitted_terms(data.covariates, len(samples)),
+        quality=pd.DataFrame(dict(data.quality), list(samples), dtype=float),
     )
 
 

@@ -16,6 +16,7 @@ from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.inputs import Inputs
 from cospex.profiles.load import load_profile
 from cospex.profiles.profile import Profile
+from cospex.profiles.quality import sample_quality
 from cospex.profiles.record import load_record, save_record
 from cospex.profiles.study import save_study
 from cospex.profiles.synonyms import read_synonyms
@@ -78,6 +79,7 @@ def write_profiles(job: Job, inputs: Inputs, config: Config) -> None:
     for line in describe_dropped(index.dropped):
         log.info("Dropped %s", line)
     save_study(index.study, paths.study, files)
+    write_result(sample_quality(index.study), paths.table("sample_quality"))
     for name in TABLES:
         write_result(getattr(index, name), paths.table(f"profiles/{name}"))
 

@@ -1,8 +1,8 @@
 """A study in memory: one index of genes and exons, and every dataset's values on that index."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
@@ -16,7 +16,7 @@ from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.profiles.rows import Rows, RowsField
 
-GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence", "band")
+GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence", "band", "length")
 EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence", "type")
 _VALUES = ("expression", "inclusion", "host_abundance")
 # Format version 1 has none of these.
@@ -30,7 +30,7 @@ class Nodes:
 
     `host` is a row of `genes`. `level` is mean log expression and `presence` a count of
     datasets. Coordinates are 1-based and inclusive, and `band` is a cytoband such as 8q24.3.
-    Unknown text is "" and an unknown place 0.
+    `length` is a gene's longest transcript's. Unknown text is "", and an unknown place or length 0.
     `exons` holds events of any `type`, with the stretch whose inclusion is measured as their
     place. A gene-only study has no rows in it.
 
@@ -71,7 +71,7 @@ class Dataset:
 
     Missing values are NaN. `host_abundance` is each exon's host on a linear scale. Datasets of
     one `group` are not independent, and one without stands alone. `fitted_terms` is the number
-    of samples that regressing out its covariates used up.
+    of samples that regressing out its covariates used up. `quality` has the sheet's `qc_` columns.
     """
 
     name: str
@@ -83,10 +83,11 @@ class Dataset:
     host_abundance: RowsField = RowsField(kept=False)
     group: str = ""
     fitted_terms: int = 0
+    quality: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
 
-    def stored(self, field: str) -> Rows:
+    def stored(self, name: str) -> Rows:
         """A field of values as rows of the dataset's profile. Without one, it is its own."""
-        values = vars(self)[field]
+        values = vars(self)[name]
         return values if isinstance(values, Rows) else Rows(values, np.arange(len(values)))
 
     def changed(self, **fields: Any) -> "Dataset":
@@ -159,6 +160,8 @@ def save_study(study: Study, path: str | Path, profiles: Sequence[str] = ()) -> 
             arrays[f"{layer}/{column}"] = values if numeric else values.astype(str)
     for number, dataset in enumerate(study.datasets):
         own = {name: getattr(dataset, name) for name in ("samples", "genes", "exons", *_SCALARS)}
+        own |= {"measures": np.array(list(dataset.quality), str)}
+        own |= {"quality": np.reshape(list(dataset.quality.values()), (-1, len(dataset.samples)))}
         if profiles:
             own["profile"] = os.path.relpath(profiles[number], Path(path).parent)
             own["checksum"] = MappedArrays(profiles[number]).checksum
@@ -175,8 +178,10 @@ def load_nodes(path: str | Path, kind: Kind | None = FAMILIES) -> Nodes:
     stored = MappedArrays(path)
     # Format version 1 has no types. It took every event for a cassette exon.
     exons = {column: stored.get(f"exons/{column}", "SE") for column in EXON_COLUMNS}
+    # Versions 1 and 2 have no lengths.
+    genes = {c: stored.get(f"genes/{c}", 0 if c == "length" else "") for c in GENE_COLUMNS}
     nodes = Nodes(
-        genes=pd.DataFrame({column: stored.get(f"genes/{column}", "") for column in GENE_COLUMNS}),
+        genes=pd.DataFrame(genes),
         exons=pd.DataFrame(exons),
         **{flag: bool(stored.get(flag, False)) for flag in _FLAGS},
     )
@@ -209,6 +214,7 @@ def _dataset(stored: MappedArrays, number: int, path: Path) -> Dataset:
         ]
     else:
         values = [own(name) for name in _VALUES]
+    measures = stored.get(f"{number}/measures", np.array([])).tolist()
     return Dataset(
         stored["names"][number].item(),
         tuple(own("samples").tolist()),
@@ -216,6 +222,7 @@ def _dataset(stored: MappedArrays, number: int, path: Path) -> Dataset:
         exons=own("exons"),
         **dict(zip(_VALUES, values, strict=True)),
         **{name: own(name).item() for name in _SCALARS if f"{number}/{name}" in stored},
+        quality={name: own("quality")[row] for row, name in enumerate(measures)},
     )
 
 

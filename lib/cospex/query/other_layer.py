@@ -50,7 +50,7 @@ def find_partners(
     trade, rng = Trade(_like_hosts(layers.level, both, datasets)), np.random.default_rng(seed)
     null = (_tightest(layers, trade.draw(rng)[genes], datasets) for _ in range(search.shuffles))
     scores = (each.scores.recurrence if each else 0 for each in null)
-    chance = search.p_value(grown.scores.recurrence, scores, stack.n_nodes)
+    chance = search.p_value(grown.scores.recurrence, scores)
     links = stack.partners(nodes) & np.isin(nodes, grown.module[0].nodes)
     weights = np.abs(stack.weights(nodes, datasets)).mean(axis=0, dtype=np.float64)
     heaviness = (weights * links).sum(axis=1) / np.maximum(links.sum(axis=1), 1)
@@ -74,7 +74,7 @@ def _tightest(layers: Layers, genes: NDArray, datasets: NDArray) -> Grown | None
     nodes = np.flatnonzero(np.isin(layers.hosts, genes[:_STARTING_HOSTS]))
     heads, tails = nodes[np.array(np.nonzero(np.triu(layers.stacks[0].partners(nodes))))]
     limits = Limits(MIN_SIZE, len(genes), pairs=allowed, datasets=datasets)
-    starts = islice(edge_starts(layers, heads, tails, datasets, len(nodes)), _STARTS)
+    starts = islice(next(edge_starts(layers, heads, tails, datasets)), _STARTS)
     found = (grow(layers, start, limits) for start in starts)
     large = (grown for grown in found if grown and len(grown.module[0]) >= MIN_SIZE)
     return max(large, key=lambda grown: grown.scores.recurrence, default=None)

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining import tuning
+from cospex.mining.activity import guides_of
 from cospex.mining.growth import Grown, grow
 from cospex.mining.model import Layers, Limits
 from cospex.mining.shuffles import Scramble
 from cospex.mining.significance import p_value
-from cospex.mining.standing import coherence_z, weigh
+from cospex.mining.standing import weigh
 from cospex.mining.starts import edge_promise, similarity_z
 from cospex.networks.matrices import as_matrices
 from cospex.networks.stack import Oriented, Stack
@@ -27,8 +28,8 @@ _GIVEN_FIT = 0.7
 _CHAIN_NEIGHBOURS = 400
 # With more datasets than this there are fewer of them, for the same cost.
 _CHAIN_DATASETS = 15
-# A strong score that is this many times the best of the first shuffles is beyond all the others.
-_OUT_OF_REACH, _LEAST_SHUFFLES = 4, 2
+# Further shuffles would not reach a score that is this many times the best so far.
+_OUT_OF_REACH = 2
 
 
 @dataclass(frozen=True)
@@ -49,18 +50,18 @@ class QuerySettings:
         power = 1 if self.plain else self.power
         return Chain(self.alpha, power, self.tolerance, self.max_iterations)
 
-    def p_value(self, score: float, null_scores: Iterable[float], n_nodes: int) -> float:
-        """Shuffling stops once the verdict is in: too many were as high, or none comes near."""
+    def p_value(self, score: float, null_scores: Iterable[float]) -> float:
+        """Shuffling stops once the verdict is in: too many were as high, or none comes near.
+        The p-value is always that of the shuffles which were run."""
         if score <= 0:
             return 1.0
         seen: list[float] = []
-        strong = score >= tuning.STRONG[0] * np.log(n_nodes)
         for null in islice(null_scores, self.shuffles):
             seen.append(null)
             if (1 + sum(each >= score for each in seen)) / (1 + self.shuffles) > self.max_p:
                 break
-            if strong and len(seen) >= _LEAST_SHUFFLES and score > _OUT_OF_REACH * max(seen):
-                return 1 / (1 + self.shuffles)
+            if score > _OUT_OF_REACH * max(seen) and p_value(score, seen) <= self.max_p:
+                break
         return p_value(score, seen)
 
 
@@ -96,18 +97,14 @@ def find_module(layers: Layers, given: NDArray, search: QuerySettings, seed: int
     """The null takes the best module that grows from the given nodes in each scramble."""
     (stack,) = layers.stacks
     found = best_candidate(layers, given, search)
-    chance = search.p_value(
-        found.score, scrambled_scores(layers, given, search, seed), stack.n_nodes
-    )
+    chance = search.p_value(found.score, scrambled_scores(layers, given, search, seed))
     if chance > search.max_p or not len(found.members):
         closeness = np.abs(_closeness(stack, stack.oriented(given))) ** search.power
         stationary = chain_around(stack, given, closeness.sum(axis=0), search)
         fit = found.fit if chance <= search.max_p else np.full(stack.n_nodes, np.nan)
         return _without_module(stack, found.members[:0], fit, chance, stationary)
     stationary = chain_around(stack, found.members.nodes, found.fit, search)
-    coherence, z = coherence_z(stack, found.members)
-    least = np.sort(coherence)[-2] / 4
-    active = (coherence > least) & (z >= min(tuning.GUIDING_Z[1], np.sort(z)[-2]))
+    active = guides_of(layers, (found.members,)).active
     heaviness = stack.heaviness(found.members.nodes)
     return Reach(found.members, found.fit, chance, stationary, heaviness, active)
 

@@ -30,6 +30,7 @@ class Entry:
     covariates: dict[str, dict[str, float | str]] = field(default_factory=dict)
     samples_sheet: str = ""
     group: str = ""
+    quality: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @property
     def files(self) -> list[str]:

@@ -12,6 +12,7 @@ from cospex.errors import InputError
 from cospex.paths import EXAMPLE_FOLDER
 from cospex.readers.covariate_columns import PREFIXES, read_covariates
 from cospex.readers.datasets_sheet import Entry, check_name
+from cospex.readers.quality_columns import read_quality
 from cospex.readers.sheet import Sheet, filled_cells, read_sheet, sheet_columns
 from cospex.readers.table import column_key, open_table
 from cospex.readers.trait_columns import PREFIX, read_traits
@@ -64,7 +65,9 @@ def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
 def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
     """A row of the datasets sheet that is split gives way to its parts."""
     path = sheet.path
-    has_traits = len(read_traits(sheet).columns) > 0
+    quality = read_quality(sheet)
+    # Such columns say something of samples, and choose none.
+    describes = len(read_traits(sheet).columns) > 0 or bool(quality)
     sources = {entry.name: entry for entry in entries}
     parts: dict[str, tuple[str, list[int]]] = {}
     excluded: dict[str, list[str]] = {name: [] for name in sources}
@@ -74,7 +77,7 @@ def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
         if "sample" not in row:
             raise sheet.problem(line, "the row has no `sample`. Fill it in, or remove the row")
         # A row that only names traits finds its dataset by the sample's name.
-        loose = has_traits and len(sources) > 1 and "dataset" not in row and "source" not in row
+        loose = describes and len(sources) > 1 and "dataset" not in row and "source" not in row
         source = "" if loose and not _shapes(row) else _source(sheet, line, sources)
         first = seen.setdefault((source, row["sample"]), line)
         if first != line:
@@ -101,7 +104,7 @@ def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
     split = {
         source
         for name, (source, lines) in parts.items()
-        if not has_traits or name != source or any(_shapes(sheet.rows[line]) for line in lines)
+        if not describes or name != source or any(_shapes(sheet.rows[line]) for line in lines)
     }
     whole = [
         replace(
@@ -110,7 +113,7 @@ def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
         for name, entry in sources.items()
         if name not in split
     ]
-    return whole + [
+    divided = [
         replace(
             sources[source],
             name=name,
@@ -121,6 +124,23 @@ def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
         for name, (source, lines) in parts.items()
         if source in split
     ]
+    return [replace(entry, quality=_quality(entry, sheet, quality)) for entry in whole + divided]
+
+
+def _quality(
+    entry: Entry, sheet: Sheet, quality: dict[str, dict[int, float]]
+) -> dict[str, dict[str, float]]:
+    """From the rows that name its dataset, or none."""
+
+    def is_own(row: dict[str, str]) -> bool:
+        return row.get("dataset", row.get("source", entry.name)) == entry.name
+
+    return {
+        column: dict(
+            sorted((sheet.rows[n]["sample"], x) for n, x in cells.items() if is_own(sheet.rows[n]))
+        )
+        for column, cells in quality.items()
+    }
 
 
 def _shapes(row: dict[str, str]) -> bool:

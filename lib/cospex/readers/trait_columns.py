@@ -35,23 +35,31 @@ def read_traits(sheet: Sheet) -> pd.DataFrame:
     }
     traits = {}
     for column in columns:
-        cells = {
-            line: " ".join(row[column].split())
-            for line, row in sheet.rows.items()
-            if row.get(column, "").casefold().strip("[]") not in _UNKNOWN
-        }
+        cells = known_cells(sheet, column)
         if column in events:
             values = _events(sheet, column, cells)
         elif column.endswith("_time") and f"{column[:-5]}_event" in events.values():
             values = _times(sheet, column, cells)
-        elif 2 * sum(map(_is_measured, cells.values())) > len(cells) or not cells:
-            values = _numbers(sheet, column, cells)
-        else:
+        elif (values := numbers_in(sheet, column, cells)) is None:
             values = _categories(cells)
         traits[events.get(column, column).removeprefix(PREFIX)] = values
     table = pd.DataFrame(traits, index=list(sheet.rows))
     nameless = "trait_event" in events.values() and "survival_time" not in table
     return table.rename(columns={end: f"survival_{end}" for end in ("time", "event") if nameless})
+
+
+def known_cells(sheet: Sheet, column: str) -> dict[int, str]:
+    return {
+        line: " ".join(row[column].split())
+        for line, row in sheet.rows.items()
+        if row.get(column, "").casefold().strip("[]") not in _UNKNOWN
+    }
+
+
+def numbers_in(sheet: Sheet, column: str, cells: Mapping[int, str]) -> pd.Series | None:
+    """None unless most cells are numbers. Then all must be."""
+    numeric = 2 * sum(map(_is_measured, cells.values())) > len(cells) or not cells
+    return _numbers(sheet, column, cells) if numeric else None
 
 
 def survival_names(columns: pd.Index) -> list[str]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from cospex.config import Config
 from cospex.mining.definition import TOO_LIGHT, TOO_SMALL, UNCOUPLED, UNDIRECTED
+from cospex.mining.programmes import UNSTABLE
 from cospex.mining.results import SIGNIFICANT
 
 _MORE_DATA = (
@@ -29,6 +30,7 @@ def funnel_steps(funnel: pd.DataFrame, config: Config, coupled: bool) -> list[tu
         TOO_LIGHT: f"Reached heaviness {mining['min_heaviness']:g} in fewer than "
         f"{mining['min_datasets']} datasets",
         UNDIRECTED: "Had members whose directions differ between datasets",
+        UNSTABLE: f"Came back in under {config['programmes']['min_stability']:.0%} of resamples",
     }
     return [
         (words.get(step, step.capitalize()), count)
@@ -46,7 +48,11 @@ def without_families(
         return (
             f"A finding must be active in {mining['min_datasets']} independent datasets, and the "
             f"study has {n_datasets}.",
-            ["Add datasets, split one with a samples sheet, or lower mining.min_datasets."],
+            [
+                "Add datasets, or split one with a samples sheet"
+                + ", or lower mining.min_datasets" * (n_datasets > 1)
+                + "."
+            ],
         )
     causes = {
         TOO_SMALL: (
@@ -73,6 +79,11 @@ def without_families(
             "The commonest reason is that a candidate's members changed direction from one "
             "dataset to another.",
             "Check that every inclusion table means the same by an included exon.",
+        ),
+        UNSTABLE: (
+            "The commonest reason is that a candidate did not come back once some samples were "
+            "left out.",
+            "Lower programmes.min_stability to see such candidates, but do not rely on them.",
         ),
     }
     general = [_MORE_DATA, _CHECK_DATA]

@@ -1,12 +1,12 @@
 """A finding's name, and how far to trust it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
 from typing import Any
 
-from cospex.kinds import SPLICING, Kind
 from cospex.mining.results import SIGNIFICANT
 from cospex.report.wording import reference_title
 
@@ -48,20 +48,34 @@ WARNINGS = {
         "neighbours",
         "Its members lie together on a chromosome, so copy number or shared reads may join them.",
     ),
+    "follows": Verdict(
+        "technical",
+        "A technical measure of the samples explains much of it, so it may come from RNA quality "
+        "or library preparation. Intron retention can be biology too.",
+    ),
     "broad": Verdict(
         "broad",
         "It follows a main axis of its datasets, such as cell composition or RNA quality, and so "
         "do many regulators and traits.",
     ),
-    "near_chance": Verdict(
-        "near chance",
-        "Shuffled data gave one as good. Such sets are the likeliest to be the list's false ones, "
-        "and often do not replicate.",
+    "unstable": Verdict(
+        "unstable",
+        "It often fails to come back when some of the samples are left out, so a second study "
+        "may well give other members.",
     ),
     "capped": Verdict("capped", "It was cut at the size limit, so it is part of something larger."),
     "flagged": Verdict("flagged dataset", "Without the flagged datasets it would not recur."),
 }
 LEADING_GENES = "its leading genes"
+_OF_TYPE = {
+    "SE": "Cassette exons",
+    "MXE": "Mutually exclusive exons",
+    "RI": "Retained introns",
+    "A3": "Alternative acceptors",
+    "A5": "Alternative donors",
+    "AF": "First exons",
+    "AL": "Last exons",
+}
 # Their terms name a factor. The others say what the genes do, and so make a better name.
 _OF_FACTORS = ("tf_targets", "tf_motifs", "splicing_motifs", "interactions")
 
@@ -82,17 +96,23 @@ class Description:
 
 
 def description(
-    kind: Kind, row: Row, leaders: Sequence[str], terms: Sequence[Row], regulators: Sequence[Row]
+    row: Row,
+    leaders: Sequence[str],
+    types: Sequence[str],
+    terms: Sequence[Row],
+    regulators: Sequence[Row],
 ) -> Description:
-    """`row` is of families.tsv, and `leaders` are its genes or hosts. All lists are best first."""
-    warnings = tuple(key for key in WARNINGS if row.get(key) is True)
+    """`row` is of families.tsv, `leaders` are its genes or hosts, and `types` those of its events.
+    All lists are best first."""
+    marks = row | {"follows": bool(row["follows"])}
+    warnings = tuple(key for key in WARNINGS if marks.get(key) is True)
     if row["q_value"] is None or isnan(row["q_value"]):
         trust = "untested"
     elif row["q_value"] > SIGNIFICANT:
         trust = "chance"
     else:
         trust = "caution" if warnings else "sound"
-    return Description(*_title(kind, row, leaders, terms, regulators), trust, warnings)
+    return Description(*_title(row, leaders, types, terms, regulators), trust, warnings)
 
 
 def significant(rows: Sequence[Row]) -> list[Row]:
@@ -117,20 +137,34 @@ def best_term(terms: Sequence[Row]) -> Row | None:
 
 
 def _title(
-    kind: Kind, row: Row, leaders: Sequence[str], terms: Sequence[Row], regulators: Sequence[Row]
+    row: Row,
+    leaders: Sequence[str],
+    types: Sequence[str],
+    terms: Sequence[Row],
+    regulators: Sequence[Row],
 ) -> tuple[str, str]:
-    titles = []
-    if term := best_term(terms):
+    if row.get("neighbours") is True and row["locus"]:
+        return f"Neighbours at {row['locus']}", "its place in the genome"
+    # Dozens of genes correlate about equally, and a few samples change which is first.
+    backed = [
+        candidate
+        for candidate in significant(regulators)
+        if any(candidate[q] <= SIGNIFICANT for q in ("motif_q_value", "targets_q_value"))
+    ]
+    term = best_term(terms)
+    # A family is its genes first of all.
+    if backed and row["n_exons"] and not (term and row["n_genes"]):
+        title = f"{regulator_label(backed[0])}-associated splicing"
+        return title, "a candidate regulator whose motif or known targets it is enriched in"
+    if term:
         name = term["name"] or term["term"]
         # Not `mRNA` or `p53`.
         name = name[0].upper() + name[1:] if re.match(r"[a-z]{3}", name) else name
-        titles.append((name, f"its best term in {reference_title(term['reference'])}"))
-    # Dozens of candidates follow a broad finding about equally.
-    if significant(regulators[:1]) and row["n_exons"] and row["broad"] is not True:
-        title = f"{regulator_label(regulators[0])}-associated splicing"
-        titles.insert(0 if kind == SPLICING else 1, (title, "its best candidate regulator"))
-    if row.get("neighbours") is True and row["locus"]:
-        titles.insert(0, (f"Neighbours at {row['locus']}", "its place in the genome"))
+        return name, f"its best term in {reference_title(term['reference'])}"
     genes = list(dict.fromkeys(leaders))
-    titles.append((", ".join(genes[:3]) + "…" * (len(genes) > 3), LEADING_GENES))
-    return titles[0]
+    named = ", ".join(genes[:3]) + "…" * (len(genes) > 3)
+    if row["n_genes"]:
+        return named, LEADING_GENES
+    ((commonest, count),) = Counter(types).most_common(1)
+    events = _OF_TYPE.get(commonest) if 2 * count > len(types) else None
+    return f"{events or 'Splicing'} in {named}", LEADING_GENES

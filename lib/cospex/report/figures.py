@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from cospex.enrichment.figure import fold_figure, mark_simulated
 from cospex.errors import InputError
 from cospex.kinds import Kind
-from cospex.report import finding_charts, study_charts
+from cospex.report import finding_charts, quality_charts, study_charts
 from cospex.report.charts import Chart
 from cospex.report.findings import Findings
 from cospex.report.painting import paint
@@ -27,6 +27,18 @@ def regulators_figure(findings: Findings, limit: int = 20) -> Figure:
     """The first `limit` splicing programmes, with their candidate regulators and links."""
     chart = study_charts.regulators_chart(findings, limit)
     return _painted(findings, chart, "no splicing programme has a significant candidate or link")
+
+
+def quality_figure(findings: Findings, limit: int = 40) -> Figure:
+    """The `limit` findings that go best with a technical measure, by measures."""
+    chart = quality_charts.quality_chart(findings, limit)
+    return _painted(findings, chart, "nothing was found, or no technical measure varies")
+
+
+def measure_figure(findings: Findings, name: str, measure: str) -> Figure:
+    """Its score against a column of sample_quality.tsv."""
+    chart = quality_charts.measure_chart(findings, findings.named(name), measure)
+    return _painted(findings, chart, f"the datasets of {name} have no `{measure}`")
 
 
 def scores_figure(findings: Findings, kind: Kind) -> Figure:

@@ -55,9 +55,9 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     regulators = significant(finding.regulators)[:_REGULATOR_ROWS]
     genes = np.array([findings.gene_numbers[row["gene"]] for row in regulators], int)
     blocks, samples, rows = [], [], []
-    for k in (datasets := _drawn_datasets(findings, finding)):
+    for k in (datasets := drawn_datasets(findings, finding)):
         dataset = study.datasets[k]
-        order = np.lexsort((findings.tie_breaks(k), _scores(findings, finding, first, k)))
+        order = np.lexsort((findings.tie_breaks(k), scores_in(findings, finding, first, k)))
         order = _thinned(order, findings.config["report"]["drawn_samples"])
         note = share(len(order), len(dataset.samples), "sample")
         blocks.append(Block(dataset.name, note, order.tolist()))
@@ -80,7 +80,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     missing = any(NO_VALUE in row for strip in strips for row in strip.cells)
     return HeatMap(
         f"{finding.name}: {' and '.join(VALUES[layer] for layer in shown)} by sample",
-        f"{_member_share(finding, shown)} in {_dataset_share(findings, finding)}. "
+        f"{_member_share(finding, shown)} in {dataset_share(findings, finding)}. "
         "Each row is standardised within a dataset. Samples are ordered by the "
         f"{MEMBERS[first]}s' score{', and thinned evenly' * thinned}."
         + " The candidates' rows are their expression." * bool(regulators)
@@ -104,26 +104,20 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
     label = study.nodes.genes["symbol"].iat[number] or gene
     *_, (layer, members) = finding.core.layers.items()
     others = (findings.hosts[members.nodes] if layer == "exons" else members.nodes) != number
-    members, panels, datasets = members.take(others), [], _drawn_datasets(findings, finding)
+    members, panels, datasets = members.take(others), [], drawn_datasets(findings, finding)
     for k in datasets:
-        dataset, y = study.datasets[k], _scores(findings, finding, layer, k)
+        dataset, y = study.datasets[k], scores_in(findings, finding, layer, k)
         if not others.all():
             y = signed_mean(
                 standard_rows(*layer_values(dataset, layer), members.nodes), members.signs
             )
         x = standard_rows(dataset.genes, dataset.expression, np.array([number]))[0]
-        measured = np.flatnonzero(np.isfinite(x + y))
-        order = measured[np.lexsort((x[measured], y[measured]))]
-        if len(kept := _thinned(order, _SCATTERED_SAMPLES)):
-            points = Series(rounded(x[kept]), rounded(y[kept]), LAYER_COLOURS[layer])
-            panels.append(
-                Panel(f"{dataset.name} ({share(len(kept), len(measured), 'sample')})", [points])
-            )
+        if panel := scatter_panel(dataset.name, x, y, layer):
+            panels.append(panel)
     if not panels:
         return None
     pooled = [
         f" Pooled over {counted(row['n_datasets'], 'dataset')}"
-        + ", with any broader splicing programmes held fixed" * (layer == "exons")
         + f", r = {row['correlation']:.2f}".replace("-", "−")
         + f" (q = {row['q_value']:.2g})."
         for row in finding.regulators
@@ -132,7 +126,7 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
     absent = len(datasets) - len(panels)
     return Plot(
         f"{finding.name} against {label}",
-        f"A dot is a sample, in {_dataset_share(findings, finding)}"
+        f"A dot is a sample, in {dataset_share(findings, finding)}"
         + f"; {label} has no value in {absent} of them" * bool(absent)
         + f". The score is the mean of the {MEMBERS[layer]}s' standardised, signed {VALUES[layer]}"
         + f", without {label}'s own" * (not others.all())
@@ -142,6 +136,16 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
         f"{label} expression (SD)",
         f"{finding.name} {VALUES[layer]} score",
     )
+
+
+def scatter_panel(dataset: str, x: NDArray, y: NDArray, layer: str) -> Panel | None:
+    """The samples that have both values, in no order of their table's."""
+    measured = np.flatnonzero(np.isfinite(x + y))
+    order = measured[np.lexsort((x[measured], y[measured]))]
+    if not len(kept := _thinned(order, _SCATTERED_SAMPLES)):
+        return None
+    points = Series(rounded(x[kept]), rounded(y[kept]), LAYER_COLOURS[layer])
+    return Panel(f"{dataset} ({share(len(kept), len(measured), 'sample')})", [points])
 
 
 def event_types_chart(findings: Findings, finding: Finding) -> Bars | None:
@@ -263,18 +267,20 @@ def _member_share(finding: Finding, shown: dict[str, Members]) -> str:
     return f"The best {shares}" if any(a < b for a, b, _ in sizes) else f"All {shares}"
 
 
-def _drawn_datasets(findings: Findings, finding: Finding) -> list[int]:
+def drawn_datasets(findings: Findings, finding: Finding) -> list[int]:
     active = finding.core.datasets
     heaviest = active[np.argsort(-finding.lighter_layer[active], kind="stable")]
     return heaviest[: findings.config["report"]["drawn_datasets"]].tolist()
 
 
-def _dataset_share(findings: Findings, finding: Finding) -> str:
-    drawn, active = len(_drawn_datasets(findings, finding)), len(finding.core.datasets)
+def dataset_share(findings: Findings, finding: Finding) -> str:
+    drawn, active = len(drawn_datasets(findings, finding)), len(finding.core.datasets)
     return f"the {'heaviest ' * (drawn < active)}{share(drawn, active, 'active dataset')}"
 
 
-def _scores(findings: Findings, finding: Finding, layer: str, dataset: int) -> NDArray[np.float64]:
+def scores_in(
+    findings: Findings, finding: Finding, layer: str, dataset: int
+) -> NDArray[np.float64]:
     scores = findings.sample_scores(finding.kind, layer)[finding.name].to_numpy(float)
     return scores[slice(*findings.sample_starts[dataset : dataset + 2])]
 

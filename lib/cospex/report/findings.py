@@ -16,10 +16,13 @@ from cospex.analysis.sample_scores import sample_scores, sample_table
 from cospex.config import Config
 from cospex.enrichment.tables import Enrichment
 from cospex.errors import InputError
+from cospex.files import split_list
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind, kinds_of
+from cospex.mining.overlaps import LEAST_SHARE
 from cospex.mining.results import Results
 from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
 from cospex.networks.stack import Stack
+from cospex.profiles.quality import sample_quality
 from cospex.profiles.study import Study
 from cospex.report.descriptions import TRUST, Description, Row, description
 
@@ -51,6 +54,11 @@ class Finding:
     @property
     def name(self) -> str:
         return self.core.family
+
+    @property
+    def follows(self) -> list[str]:
+        """The technical measures that explain it."""
+        return split_list(self.row["follows"])
 
     @property
     def lighter_layer(self) -> NDArray[np.float64]:
@@ -100,6 +108,25 @@ class Findings:
         mixed = in_turns(every, lambda finding: (finding.about.trust, finding.kind))
         mixed.sort(key=lambda finding: list(TRUST).index(finding.about.trust))
         return {finding.name: finding for finding in mixed}
+
+    @cached_property
+    def distinct(self) -> list[Finding]:
+        """Each module once. Without events, a family is the heaviest part of a programme."""
+        every = list(self.by_name.values())
+        if self.layers(FAMILIES) != ("genes",):
+            return every
+        programmes = [
+            set(self.genes(found).tolist())
+            for found in self.of_kind(EXPRESSION)
+            if found.about.trust != "chance"
+        ]
+
+        def is_part(genes: list[int]) -> bool:
+            return any(
+                len(own.intersection(genes)) >= LEAST_SHARE * len(genes) for own in programmes
+            )
+
+        return [f for f in every if f.kind.layer or not is_part(self.genes(f).tolist())]
 
     @property
     def descriptions(self) -> dict[str, Description]:
@@ -179,6 +206,11 @@ class Findings:
         return np.cumsum([0, *(len(dataset.samples) for dataset in self.study.datasets)])
 
     @cached_property
+    def sample_quality(self) -> pd.DataFrame:
+        """sample_quality.tsv, which has the rows of `sample_scores`."""
+        return sample_quality(self.study)
+
+    @cached_property
     def sample_traits(self) -> pd.DataFrame:
         """A column for each trait, with the rows of `sample_scores`."""
         table = self.associations.sample_traits
@@ -239,7 +271,8 @@ class Findings:
             doubted = len(unflagged) < len(core.datasets) and len(set(groups[unflagged])) < 2
             leaders = genes[hosts[best] if layers[0] == "exons" else best].tolist()
             own = terms[core.family]
-            about = description(kind, row | {"flagged": doubted}, leaders, own, regulators)
+            types = self.types[best].tolist() if layers[0] == "exons" else []
+            about = description(row | {"flagged": doubted}, leaders, types, own, regulators)
             heaviness = {layer: grid[rank] for layer, grid in grids.items()}
             yield Finding(
                 kind, rank, row, core, heaviness, own, regulators, links, traits, overlaps, about

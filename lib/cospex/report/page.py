@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 
 from cospex.kinds import KINDS, Kind
 from cospex.mining.results import SIGNIFICANT
-from cospex.mining.tuning import ROUNDS
+from cospex.mining.stability import FOLDS, RESAMPLES
 from cospex.networks.build import layer_names
 from cospex.paths import source_hash
 from cospex.readers.references.addresses import without_credentials
@@ -70,6 +70,7 @@ def _environment() -> Environment:
         "counted": wording.counted,
         "abridged": wording.abridged,
         "plural": wording.plural,
+        "measure_title": wording.measure_title,
         "titled": wording.reference_title,
         "regulator_label": regulator_label,
         "significant": significant,
@@ -84,13 +85,14 @@ def _number(value: float, style: str = ",.0f") -> str:
 def _facts(findings: Findings, context: Context) -> dict[str, Any]:
     """What both templates state."""
     study, entries, found = findings.study, context.entries, findings.associations
-    every = list(findings.by_name.values())
+    every = findings.distinct
     return {
         "findings": findings,
         "config": findings.config,
         "kinds": KINDS,
         "layers": layer_names(study.nodes),
-        "rounds": ROUNDS,
+        "resamples": RESAMPLES,
+        "folds": FOLDS,
         "level": SIGNIFICANT,
         "trust": TRUST,
         "warnings": WARNINGS,
@@ -109,6 +111,7 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
         "n_groups": len(set(study.groups)),
         "covariates": sorted({name for entry in entries for name in entry.covariates}),
         "references": list({r: 0 for own in findings.enrichment.values() for r in own.enriched}),
+        "measures": list(findings.sample_quality.iloc[:, 2:].dropna(axis=1, how="all")),
         "has_regulators": len(found.regulators) > 0,
         "has_links": len(found.links) > 0,
         "traits": dict(found.traits[["trait", "test"]].drop_duplicates().to_numpy()),
@@ -125,7 +128,7 @@ def _methods(findings: Findings, context: Context) -> list[str]:
 def _cards(findings: Findings, kind: Kind) -> list[Finding]:
     """Among the equally trusted, those with a term, a regulator or a trait come first."""
     return sorted(
-        (finding for finding in findings.of_kind(kind) if finding.about.trust != "chance"),
+        (f for f in findings.distinct if f.kind == kind and f.about.trust != "chance"),
         key=lambda finding: (
             finding.about.trust != "sound",
             finding.about.basis == LEADING_GENES and not significant(finding.traits),

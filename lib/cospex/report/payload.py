@@ -11,11 +11,11 @@ from typing import Any
 from cospex.files import split_list
 from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
-from cospex.report import finding_charts, study_charts
+from cospex.report import finding_charts, quality_charts, study_charts
 from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, HeatMap, rounded
 from cospex.report.descriptions import TRUST, WARNINGS, Row, significant, term_order
 from cospex.report.findings import Finding, Findings
-from cospex.report.wording import EVENT_TYPES, abridged, plural, reference_title
+from cospex.report.wording import EVENT_TYPES, abridged, measure_title, plural, reference_title
 
 _SCATTERED_REGULATORS = 3
 _NAMED_MEMBERS = 8
@@ -68,11 +68,13 @@ def _contents(findings: Findings) -> dict[str, Any]:
     ids = {"genes": genes["id"].tolist(), "exons": exons["id"].tolist()}
     names = dict(zip(ids["exons"] + ids["genes"], labels["exons"] + labels["genes"], strict=True))
     drawn = {finding for kind in findings.kinds for finding in findings.drawn(kind)}
+    distinct = set(findings.distinct)
     terms: dict[tuple[str, str, str], int] = {}
     entries = [
         _entry(findings, finding)
         | _terms(finding, terms, names)
         | {"charts": _charts(findings, finding, finding in drawn)}
+        | {"repeats": finding not in distinct}
         for finding in findings.by_name.values()
     ]
     diagnostics = findings.diagnostics
@@ -92,6 +94,7 @@ def _contents(findings: Findings) -> dict[str, Any]:
         "charts": {
             "regulators": study_charts.regulators_chart(findings),
             "traits": study_charts.traits_chart(findings),
+            "quality": quality_charts.quality_chart(findings),
             **{
                 f"{kind.name}.{name}": chart(findings, kind)
                 for kind in findings.kinds
@@ -106,13 +109,17 @@ def _contents(findings: Findings) -> dict[str, Any]:
 
 
 def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
-    facts = ("q_value", "q_coupling", "q_recurrence", "score", "heaviness", "n_groups", "locus")
+    facts = (
+        *("q_value", "q_coupling", "q_recurrence", "score"),
+        *("heaviness", "n_groups", "locus", "stability"),
+    )
     members = {}
     for layer, own in finding.core.layers.items():
         members[layer] = {
             "nodes": own.nodes.tolist(),
             "membership": rounded(own.membership),
             "signs": own.signs.tolist(),
+            "stability": [_plain(share) for share in own.stability.round(2).tolist()],
         }
     regulators = _rows(finding.regulators, ("rank", *_EVIDENCE, "motif_q_value", "targets_q_value"))
     tests = ("trait", "level", "test", "layer", "effect", "standard_error", "n_samples")
@@ -122,6 +129,7 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
         "rank": finding.rank,
         **vars(finding.about),
         **_rows([finding.row], facts)[0],
+        "follows": list(map(measure_title, finding.follows)),
         "members": members,
         "active": finding.core.datasets.tolist(),
         "regulators": [
@@ -172,6 +180,9 @@ def _charts(findings: Findings, finding: Finding, drawn: bool) -> dict[str, Any]
         charts["network"] = finding_charts.network_chart(findings, finding)
     if drawn and findings.draws_samples:
         charts["heatmap"] = _heat_map(findings, finding)
+        charts["measures"] = [
+            quality_charts.measure_chart(findings, finding, name) for name in finding.follows
+        ]
         charts["regulators"] = [
             finding_charts.regulator_chart(findings, finding, row["gene"])
             for row in significant(finding.regulators)[:_SCATTERED_REGULATORS]

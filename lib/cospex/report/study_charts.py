@@ -47,8 +47,8 @@ def activity_chart(findings: Findings, kind: Kind, limit: int = 40) -> Grid | No
     return Grid(
         f"Where the {plural(kind)} are active",
         f"{_which(shown, leading)}{', each by its weaker layer' * coupled}. {heaviness_note(kind)}",
-        [Key("active", "black", "ring"), *_trust_keys(shown)],
-        [_label(finding) for finding in shown],
+        [Key("active", "black", "ring"), *trust_keys(shown)],
+        [finding_label(finding) for finding in shown],
         findings.study.names,
         scale,
         scale.cells(np.array([finding.lighter_layer for finding in shown])),
@@ -58,7 +58,9 @@ def activity_chart(findings: Findings, kind: Kind, limit: int = 40) -> Grid | No
 
 def traits_chart(findings: Findings, limit: int = 40) -> Grid | None:
     """The leading findings that go best with a trait, by traits."""
-    tested = [f for kind in findings.kinds for f in findings.leading(kind) if f.traits]
+    distinct = set(findings.distinct)
+    leading = (f for kind in findings.kinds for f in findings.leading(kind) if f in distinct)
+    tested = [f for f in leading if f.traits]
     tested = [f for f in tested if f.about.significant] or tested
     if not tested:
         return None
@@ -91,8 +93,8 @@ def traits_chart(findings: Findings, limit: int = 40) -> Grid | None:
         f"{share(len(columns), len(every), 'trait or level', 'traits or levels')}. Sample scores "
         "are tested within each dataset, then pooled. Red: the score rises with the trait, is "
         "higher in the level, or goes with shorter survival. Grey: not tested.",
-        [Key(f"q ≤ {SIGNIFICANT}", "black", "ring"), *_trust_keys(shown)],
-        [_label(f, f" ({VALUES[layer]})" * (len(f.core.layers) > 1)) for f, layer in rows],
+        [Key(f"q ≤ {SIGNIFICANT}", "black", "ring"), *trust_keys(shown)],
+        [finding_label(f, f" ({VALUES[layer]})" * (len(f.core.layers) > 1)) for f, layer in rows],
         columns,
         scale,
         scale.cells(values),
@@ -124,8 +126,8 @@ def regulators_chart(findings: Findings, limit: int = 20) -> Diagram | None:
     genes, linked = _beside(middle, left), _beside(middle, right)
     columns = [
         Column("Candidate regulators", [Label(gene, "#444444") for gene in genes]),
-        Column("Splicing programmes", [_label(findings.named(name)) for name in middle]),
-        Column("Expression programmes", [_label(findings.named(name)) for name in linked]),
+        Column("Splicing programmes", [finding_label(findings.named(name)) for name in middle]),
+        Column("Expression programmes", [finding_label(findings.named(name)) for name in linked]),
     ]
     at = int(bool(genes))
     return Diagram(
@@ -136,7 +138,7 @@ def regulators_chart(findings: Findings, limit: int = 20) -> Diagram | None:
         [
             Key("rise together", TOGETHER, "line"),
             Key("opposed", OPPOSED, "line"),
-            *_trust_keys([findings.named(name) for name in middle + linked]),
+            *trust_keys([findings.named(name) for name in middle + linked]),
         ],
         [column for column in columns if column.nodes],
         [(0, genes.index(gene), 1, middle.index(name), round(r, 2)) for gene, name, r in left]
@@ -184,7 +186,7 @@ def scores_chart(findings: Findings, kind: Kind) -> Plot | None:
             if tested
             else "No shuffles were run."
         ),
-        _trust_keys(found, "dot") + [Key("Shuffled data", _SHUFFLED, "line")] * tested,
+        trust_keys(found, "dot") + [Key("Shuffled data", _SHUFFLED, "line")] * tested,
         panels,
         "Rank",
         "Score",
@@ -230,12 +232,12 @@ def _floored(scores: NDArray | Sequence[float]) -> list[float]:
     return rounded(np.maximum(scores, 1))
 
 
-def _label(finding: Finding, note: str = "") -> Label:
+def finding_label(finding: Finding, note: str = "") -> Label:
     text = f"{finding.name}{note} {finding.about.title}"
     return Label(text, TRUST[finding.about.trust].colour, finding.name)
 
 
-def _trust_keys(shown: Iterable[Finding], shape: str = "dot") -> list[Key]:
+def trust_keys(shown: Iterable[Finding], shape: str = "dot") -> list[Key]:
     present = {finding.about.trust for finding in shown}
     return [Key(t.label, t.colour, shape) for key, t in TRUST.items() if key in present]
 

@@ -17,6 +17,12 @@ EVENT_TYPES = {
 # What a layer's nodes, and their values, are called.
 MEMBERS = {"genes": "gene", "exons": "event"}
 VALUES = {"genes": "expression", "exons": "inclusion"}
+_MEASURES = {
+    "length_bias": "transcript-length bias",
+    "intron_retention": "mean intron retention",
+    "distal_last_exons": "use of distal last exons",
+    "missing_values": "missing values",
+}
 _REFERENCES = {
     "go": "Gene Ontology",
     "corum": "CORUM complexes",
@@ -29,6 +35,10 @@ _REFERENCES = {
 
 def reference_title(reference: str) -> str:
     return _REFERENCES.get(reference, reference)
+
+
+def measure_title(measure: str) -> str:
+    return _MEASURES.get(measure, measure)
 
 
 def plural(kind: Kind) -> str:

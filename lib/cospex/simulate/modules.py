@@ -92,7 +92,7 @@ def simulated_nodes(design: Design, rng: np.random.Generator) -> Nodes:
     return Nodes(
         genes=pd.DataFrame(
             {"id": names, "symbol": names, "tss": 0, "level": level, "band": "", **unplaced}
-        ),
+        ).assign(length=0),
         exons=pd.DataFrame(
             {"id": exons, "host": hosts, "start": 0, "end": 0, **unplaced, "type": "SE"}
         ),

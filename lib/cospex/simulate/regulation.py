@@ -114,11 +114,13 @@ def programme_results(
     ids, families, members = getattr(study.nodes, kind.layer)["id"].to_numpy(), [], []
     for number, (nodes, datasets) in enumerate(programmes, 1):
         name, names = f"{kind.prefix}{number}", ",".join(study.names[k] for k in datasets)
-        families.append({"family": name, "datasets": names, "q_value": 0.0, "broad": False})
+        families.append({"family": name, "datasets": names, "q_value": 0.0})
         signs = exon_signs(nodes)[:, 0] if kind == SPLICING else 1
         members.append(pd.DataFrame({"family": name, "id": ids[nodes], "sign": signs}))
     return replace(
         no_results(),
-        families=pd.DataFrame(families).assign(round=1),
-        members=pd.concat(members).assign(layer=kind.layer.removesuffix("s"), membership=1.0),
+        families=pd.DataFrame(families),
+        members=pd.concat(members).assign(
+            layer=kind.layer.removesuffix("s"), membership=1.0, stability=1.0
+        ),
     )

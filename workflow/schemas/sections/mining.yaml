@@ -50,7 +50,7 @@ properties:
     minimum: 1
     default: 2000
   patience:
-    description: The search ends after this many starts without a strong new module, times 1 to 8 as the study grows (from the uniform start, after this many solutions in a row with no cluster).
+    description: A list of starts ends after this many without a strong module, times 1 to 24 as the study grows (from the uniform start, after this many solutions in a row with no cluster).
     type: integer
     minimum: 1
     default: 50

@@ -14,8 +14,9 @@ properties:
     minimum: 3
     maximum: 3000
     default: 1000
-  broad_size:
-    description: Programmes of at least this size are taken out for a second search. Above max_size there is none.
-    type: integer
-    minimum: 3
-    default: 100
+  min_stability:
+    description: The share of resamples that must give a programme again for it to be listed. A family below it is marked as unstable.
+    type: number
+    minimum: 0
+    maximum: 1
+    default: 0.6

@@ -18,6 +18,10 @@ function verdictBox(finding) {
     finding.q_coupling !== null &&
     finding.q_recurrence !== null &&
     ` (coupling ${chance(finding.q_coupling)}, recurrence ${chance(finding.q_recurrence)})`;
+  const details = {
+    neighbours: finding.locus && ` at ${finding.locus}`,
+    follows: `: ${finding.follows.join(", ")}`,
+  };
   return html(
     "div",
     { class: "verdict", style: `--colour: ${colour}` },
@@ -30,17 +34,15 @@ function verdictBox(finding) {
     ),
     finding.n_groups !== null &&
       html("p", {}, `It recurs in ${counted(finding.n_groups, "independent dataset")}.`),
+    finding.stability !== null &&
+      html("p", {}, `It comes back in ${percent(finding.stability)} of the resamples.`),
     significant(finding.regulators).length > 0 &&
       html("p", {}, "This verdict is on the set. Its regulators are only candidates."),
     finding.warnings.map((key) =>
       html(
         "p",
         {},
-        html(
-          "b",
-          {},
-          `${capitalised(outline.warnings[key].label)}${key === "neighbours" && finding.locus ? ` at ${finding.locus}` : ""}. `,
-        ),
+        html("b", {}, `${capitalised(outline.warnings[key].label)}${details[key] || ""}. `),
         outline.warnings[key].meaning,
       ),
     ),
@@ -201,7 +203,7 @@ function regulatorFigure(finding, chosen) {
 }
 
 function findingFigures(finding) {
-  const { heatmap, regulators = [], types, heaviness, network } = finding.charts;
+  const { heatmap, regulators = [], measures = [], types, heaviness, network } = finding.charts;
   const { plural } = outline.kinds[finding.kind];
   return [
     !network &&
@@ -211,6 +213,7 @@ function findingFigures(finding) {
         `Heat maps and networks are drawn for the first ${count(outline.drawn)} ${plural}. Raise report.drawn_families in the config to draw this one.`,
       ),
     heatmap && figure(heatmap, "heatmap"),
+    measures.map((chart) => chart && figure(chart, "measure")),
     regulators.some(Boolean) && regulatorFigure(finding, regulators.findIndex(Boolean)),
     html(
       "div",

@@ -12,7 +12,7 @@ const EVIDENCE = [
 ];
 
 function memberListing(finding, layer, matchers) {
-  const { nodes, membership, signs } = finding.members[layer];
+  const { nodes, membership, signs, stability } = finding.members[layer];
   const title = `${finding.name}: all ${counted(nodes.length, MEMBERS[layer])}`;
   const gene = (place) => (layer === "genes" ? nodes[place] : study.hosts[nodes[place]]);
   const rows = [...nodes.keys()];
@@ -45,6 +45,12 @@ function memberListing(finding, layer, matchers) {
         "Its mean correlation weight to the other members in the active datasets, from 0 to 1. Rows are in the order of members.tsv, best first.",
         (place) => membership[place],
         (value) => fixed(value),
+      ),
+      numberColumn(
+        "Stability",
+        "The share of resamples in which it is a member.",
+        (place) => stability[place],
+        percent,
       ),
       textColumn("Direction", "Whether it is up or down in samples with a high score.", (place) =>
         signs[place] > 0 ? "up" : "down",

@@ -56,8 +56,9 @@ function foldListing() {
 function datasetListing() {
   const active = outline.datasets.map(
     (_, dataset) =>
-      study.findings.filter((finding) => isSignificant(finding) && finding.active.includes(dataset))
-        .length,
+      study.findings.filter(
+        (finding) => isSignificant(finding) && !finding.repeats && finding.active.includes(dataset),
+      ).length,
   );
   const places = new Map(outline.datasets.map(({ name }, place) => [name, place]));
   const of = (column) => (row) => row[column];

@@ -37,7 +37,7 @@ const FINDING_COLUMNS = [
   {
     ...textColumn(
       "Finding",
-      "Its number, and a name from its best term, its best candidate regulator, its place in the genome or its leading genes.",
+      "Its number, and a name from its place in the genome, a regulator whose motif or targets agree, its best term or its leading genes.",
       nameText,
       nameCell,
     ),
@@ -48,6 +48,16 @@ const FINDING_COLUMNS = [
     unique(matches.map(({ why, exact }) => (exact ? why : `in part: ${why}`))).join("; "),
   ),
   { ...numberColumn("q", Q_MEANING, ({ finding }) => finding.q_value, chance), sort: "q" },
+  {
+    ...numberColumn(
+      "Stability",
+      "The share of resamples, each without some of the samples, that give it again.",
+      ({ finding }) => finding.stability,
+      (value) => percent(value),
+    ),
+    sort: "stability",
+    first: "-",
+  },
   {
     ...numberColumn("Genes", "How many genes are co-expressed.", memberCount("genes")),
     sort: "genes",
@@ -114,7 +124,9 @@ function passes(finding, { kind, trust }) {
 
 // The rows that match the search, and those of them that pass the filter, in order.
 function listedRows(view) {
-  const matching = search(view.q);
+  // A family that only repeats a programme is listed when it is asked for, by kind or by name.
+  const asked = ({ name }) => view.kind === "families" || folded(view.q) === folded(name);
+  const matching = search(view.q).filter(({ finding }) => !finding.repeats || asked(finding));
   const rows = matching.filter(({ finding }) => passes(finding, view));
   const column = FINDING_COLUMNS.find(({ sort }) => sort === view.sort.replace(/^-/, ""));
   if (column) {
