@@ -1,6 +1,6 @@
 """Significant findings of each kind in real studies, and in their scrambled and flipped controls.
 
-    python benchmarks/controls.py STUDY... [--scrambled 5] [--flipped 1]
+    python benchmarks/controls.py STUDY... [--scrambled 5] [--flipped 5]
 
 Each STUDY has built profiles, and is searched with the default settings.
 """
@@ -10,22 +10,28 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from cospex.config import complete
-from cospex.mining.pipeline import mine_all
+from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
+from cospex.mining.pipeline import mine
 from cospex.mining.results import SIGNIFICANT
+from cospex.networks.build import build_networks
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import load_study
 from cospex.simulate.controls import flipped, scrambled
 
 CONTROLS = {"intact": lambda study, _: study, "scrambled": scrambled, "flipped": flipped}
 FIRST_SEED = 101
-MARKS = ("follows_host", "broad", "capped", "neighbours")
+MARKS = ("follows_host", "unstable", "broad", "capped", "neighbours")
 
 
 def judge(run: tuple[Path, str, int]) -> str:
     folder, control, seed = run
     study = CONTROLS[control](load_study(folder / STUDY_FILE, None), seed)
     lines = [f"{folder.name}, {control} {seed}"]
-    for kind, results in mine_all(study, complete({"datasets": ""})).items():
+    config = complete({"datasets": ""})
+    networks = build_networks(study, config["network"])
+    # Flipping leaves expression as it is.
+    for kind in (FAMILIES, SPLICING, EXPRESSION)[: 2 if control == "flipped" else 3]:
+        results = mine(study, config, kind, networks=networks)
         found = results.families[results.families["q_value"] <= SIGNIFICANT]
         marks = ", ".join(f"{found[mark].sum():.0f} {mark}" for mark in MARKS)
         size = found[["n_genes", "n_exons"]].max(axis=1).median()
@@ -39,7 +45,7 @@ def judge(run: tuple[Path, str, int]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", type=Path, nargs="+")
-    for control, count in (("intact", 1), ("scrambled", 5), ("flipped", 1)):
+    for control, count in (("intact", 1), ("scrambled", 5), ("flipped", 5)):
         parser.add_argument(f"--{control}", type=int, default=count, help="the number of seeds")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()

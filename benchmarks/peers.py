@@ -1,4 +1,4 @@
-"""Modules by WGCNA, FastICA and multiplex Leiden. None is a dependency of cospex."""
+"""Modules by WGCNA, FastICA, robustica and multiplex Leiden. None is a dependency of cospex."""
 
 import os
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from cospex.config import defaults
 from cospex.networks.build import build_stack
@@ -85,7 +86,21 @@ def ica_events(study: Study, components: int = 50, cut: float = 3) -> list[Orien
 
     shared, levels = _shared_events(study)
     sources = FastICA(components, random_state=1, max_iter=1000).fit_transform(np.hstack(levels))
-    modules = (Oriented(shared, np.where(own < 0, -1, 1))[np.abs(own) > cut] for own in sources.T)
+    return _beyond(shared, sources, cut)
+
+
+def robustica_events(study: Study, components: int = 50, runs: int = 30) -> list[Oriented]:
+    """Consensus ICA on the joined datasets, cut as `ica_events` is."""
+    from robustica import RobustICA
+
+    shared, levels = _shared_events(study)
+    np.random.seed(1)
+    model = RobustICA(components, robust_runs=runs, n_jobs=1, verbose=False)
+    return _beyond(shared, stats.zscore(model.fit_transform(np.hstack(levels))[0]), 3)
+
+
+def _beyond(nodes: np.ndarray, sources: np.ndarray, cut: float) -> list[Oriented]:
+    modules = (Oriented(nodes, np.where(own < 0, -1, 1))[np.abs(own) > cut] for own in sources.T)
     return [module for module in modules if len(module) >= LEAST_MODULE]
 
 

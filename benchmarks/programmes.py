@@ -1,10 +1,10 @@
-"""Splicing programmes by cospex, FastICA and WGCNA: whether they replicate, and what is called.
+"""Findings of cospex, robustica, FastICA and WGCNA: whether they replicate, and what is called.
 
     python benchmarks/programmes.py STUDY [--parts left_out scrambled planted] [--methods ...]
 
 STUDY has built profiles. `left_out` searches it without each dataset in turn, and scores there;
-for cospex, the expression programmes too. `scrambled` does so with the first one left out and the
-others scrambled, where cospex's 50 best are scored, as it calls none. `planted` is simulated.
+for cospex, the other kinds too. `scrambled` does so with the first one left out and the others
+scrambled. `planted` is simulated, and has no families.
 """
 
 import argparse
@@ -19,11 +19,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from peers import ica_events, wgcna_events
+from peers import ica_events, robustica_events, wgcna_events
 
 from cospex.analysis.scoring import score_datasets
 from cospex.config import complete
-from cospex.kinds import EXPRESSION, SPLICING, Kind
+from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.mining.pipeline import mine
 from cospex.mining.results import SIGNIFICANT, Results, no_results
 from cospex.networks.stack import Oriented
@@ -41,7 +41,7 @@ def _as_results(find: Callable[[Study], list[Oriented]], study: Study) -> Result
     """A peer has no error rate, so all its modules count as called."""
     modules, ids, empty = find(study), study.nodes.exons["id"].to_numpy(), no_results()
     names = [f"S{number}" for number in range(len(modules))]
-    families = pd.DataFrame({"family": names, "q_value": 0.0, "round": 1, "n_genes": 0})
+    families = pd.DataFrame({"family": names, "q_value": 0.0, "n_genes": 0})
     members = [
         pd.DataFrame({"family": name, "id": ids[module.nodes], "sign": module.signs})
         for name, module in zip(names, modules, strict=True)
@@ -51,19 +51,23 @@ def _as_results(find: Callable[[Study], list[Oriented]], study: Study) -> Result
         families=families.assign(n_exons=list(map(len, modules))).reindex(
             columns=empty.families.columns
         ),
-        members=pd.concat(members or [empty.members]).assign(layer="exon", membership=1.0),
+        members=pd.concat(members or [empty.members]).assign(
+            layer="exon", membership=1.0, stability=1.0
+        ),
     )
 
 
 METHODS: dict[str, tuple[Kind, Callable[[Study], Results]]] = {
     "cospex": (SPLICING, partial(mine, config=CONFIG, kind=SPLICING)),
     "cospex_expression": (EXPRESSION, partial(mine, config=CONFIG, kind=EXPRESSION)),
+    "cospex_families": (FAMILIES, partial(mine, config=CONFIG, kind=FAMILIES)),
+    "robustica": (SPLICING, partial(_as_results, robustica_events)),
     "fastica": (SPLICING, partial(_as_results, ica_events)),
     "wgcna": (SPLICING, partial(_as_results, wgcna_events)),
 }
 
 
-def _search(method: str, study: Study) -> tuple[Results, pd.DataFrame, dict[str, Any]]:
+def search(method: str, study: Study) -> tuple[Results, pd.DataFrame, dict[str, Any]]:
     began = perf_counter()
     results = METHODS[method][1](study)
     called = results.families[results.families["q_value"] <= SIGNIFICANT]
@@ -74,11 +78,11 @@ def _search(method: str, study: Study) -> tuple[Results, pd.DataFrame, dict[str,
 def left_out(folder: Path, scramble: bool, method: str, k: int) -> dict[str, Any]:
     whole, kind = load_study(folder / STUDY_FILE, None), METHODS[method][0]
     study = Study(whole.nodes, whole.datasets[:k] + whole.datasets[k + 1 :])
-    results, called, row = _search(method, scrambled(study, SEED) if scramble else study)
+    results, called, row = search(method, scrambled(study, SEED) if scramble else study)
     scored = score_datasets(Study(whole.nodes, whole.datasets[k : k + 1]), {kind: results}, CONFIG)
     if kind in scored:
         verdicts = scored[kind].families.query("n_tested > 0")
-        verdicts = verdicts if scramble else verdicts[verdicts["family"].isin(called["family"])]
+        verdicts = verdicts[verdicts["family"].isin(called["family"])]
         row |= {"testable": len(verdicts), "replicate": verdicts["replicates"].sum()}
     return {"left out": whole.names[k], **row}
 
@@ -86,7 +90,7 @@ def left_out(folder: Path, scramble: bool, method: str, k: int) -> dict[str, Any
 def planted(method: str, seed: int) -> dict[str, Any]:
     """Any planted set that recurs with its signs is to be found. The others are decoys."""
     simulation, layer = simulate(STANDARD, seed), METHODS[method][0].layer
-    results, called, row = _search(method, simulation.study)
+    results, called, row = search(method, simulation.study)
     ids = getattr(simulation.study.nodes, layer)["id"].to_numpy()
     true = [
         ids[getattr(module, layer)]
@@ -118,6 +122,7 @@ def main() -> None:
         runs = {
             (part, method): pool.map(partial(parts[part][0], method), parts[part][1])
             for part, method in product(options.parts, options.methods)
+            if part != "planted" or METHODS[method][0].layer
         }
         for (part, method), rows in runs.items():
             print(f"\n{part}, {method}\n{pd.DataFrame(rows).round(2).to_string()}", flush=True)
