@@ -3,7 +3,6 @@
     python benchmarks/query.py recovery [--multixrank PYTHON]
     python benchmarks/query.py noise
     python benchmarks/query.py prevalence STUDY [--scrambled]
-    python benchmarks/query.py stopping STUDY
     python benchmarks/query.py shuffled STUDY
     python benchmarks/query.py terms STUDY go-basic.obo goa_human.gaf.gz RPL8 STAT1 AURKB
 
@@ -14,7 +13,6 @@ import argparse
 import subprocess
 import tempfile
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from time import perf_counter, process_time
 
@@ -29,14 +27,13 @@ from cospex.config import defaults
 from cospex.enrichment.gene_index import GeneIndex
 from cospex.enrichment.hypergeometric import EnrichmentTest
 from cospex.enrichment.reference import from_gene_sets
-from cospex.mining.significance import p_value
 from cospex.networks.build import build_stack
 from cospex.networks.matrices import FULL_WEIGHT, as_matrices
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import load_nodes, load_study
 from cospex.query.answer import run_query, search_settings
 from cospex.query.networks import open_study, study_networks
-from cospex.query.search import best_candidate, find_module, plain_chain, scrambled_scores
+from cospex.query.search import find_module, plain_chain
 from cospex.readers.references.go import read_go
 from cospex.simulate.controls import scrambled
 from cospex.simulate.modules import STANDARD, simulate
@@ -166,21 +163,6 @@ def prevalence(options):
     print(f"{sizes.count(SEARCH.max_size)} of those are cut at max_size")
 
 
-def stopping(options):
-    """Compare the verdicts of shuffling that stops early with those of all the shuffles."""
-    layer, rows = open_study(options.study).layers["genes"].alone, []
-    n_nodes, seed = len(layer.hosts), options.seeds[0]
-    for given in np.random.default_rng(seed).choice(n_nodes, (options.genes, 1), False):
-        score = best_candidate(layer, given, SEARCH).score
-        nulls = list(islice(scrambled_scores(layer, given, SEARCH, seed), SEARCH.shuffles))
-        unused = iter(nulls)
-        early, full = SEARCH.p_value(score, unused), p_value(score, nulls)
-        used = len(nulls) - len(list(unused))
-        rows.append((score, max(nulls), used, early, full))
-    table = pd.DataFrame(rows, columns=["score", "best null", "shuffles", "p", "p of all"])
-    print(table.sort_values("score").to_string(index=False))
-
-
 def shuffled(options):
     """Shuffle each dataset's gene labels in turn, and see which are flagged."""
     networks = open_study(options.study)
@@ -219,19 +201,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     commands = parser.add_subparsers(required=True)
     parts = {}
-    for command in (recovery, noise, prevalence, stopping, shuffled, terms):
+    for command in (recovery, noise, prevalence, shuffled, terms):
         part = parts[command] = commands.add_parser(command.__name__, help=command.__doc__)
         part.set_defaults(command=command)
         part.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
     for command in (recovery, noise):
         parts[command].add_argument("--gene-weights", default=defaults("network")["gene_weights"])
-    for command in (prevalence, stopping, shuffled, terms):
+    for command in (prevalence, shuffled, terms):
         parts[command].add_argument("study", type=Path)
     parts[recovery].add_argument("--multixrank", metavar="PYTHON")
     parts[recovery].add_argument("--default-only", action="store_true")
     parts[noise].add_argument("--genes", type=int, default=50, help="for each seed and design")
-    for command in (prevalence, stopping):
-        parts[command].add_argument("--genes", type=int, default=50)
+    parts[prevalence].add_argument("--genes", type=int, default=50)
     parts[prevalence].add_argument("--scrambled", action="store_true")
     parts[terms].add_argument("ontology")
     parts[terms].add_argument("annotations")

@@ -11,6 +11,7 @@ import click
 
 from cospex.config import Config, load_config
 from cospex.errors import InputError
+from cospex.machine import size_text
 
 if TYPE_CHECKING:
     from cospex.costs import Costs
@@ -117,9 +118,9 @@ def _report_costs(costs: "Costs", cores: int, memory: float) -> None:
     peak, rule = max((cost.memory(workers), rule) for rule, (cost, workers) in jobs.items())
     seconds = sum(cost.seconds(workers) for cost, workers in jobs.values())
     click.echo(
-        f"Disk:   {_size(costs.disk)} of profiles and networks; there is room for "
-        f"{_size(free_disk(costs.config['results']))}\n"
-        f"Memory: at most {_size(peak)} for the largest job, {rule}, of {_size(memory)}\n"
+        f"Disk:   {size_text(costs.disk)} of profiles and networks; there is room for "
+        f"{size_text(free_disk(costs.config['results']))}\n"
+        f"Memory: at most {size_text(peak)} for the largest job, {rule}, of {size_text(memory)}\n"
         f"Time:   about {_duration(seconds)} on {cores} core{'s' * (cores > 1)}, for a first run"
     )
 
@@ -143,10 +144,6 @@ def _report_references(config: Config, nodes: "Nodes | None") -> list[str]:
     for address in checkup.unfetched:
         click.echo(f"Note: {address} is not checked yet. The run will download it.")
     return checkup.problems
-
-
-def _size(count: float) -> str:
-    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"
 
 
 def _duration(seconds: float) -> str:

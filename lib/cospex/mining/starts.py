@@ -43,8 +43,8 @@ def edge_starts(
 
     yield starts(promise)
     if promise.any() and not layers.coupled:
-        whole = np.bincount(np.concatenate([heads, tails]), np.tile(promise, 2))
-        whole = whole + np.median(whole[whole > 0])
+        sums = np.bincount(np.concatenate([heads, tails]), np.tile(promise, 2))
+        whole = sums + np.median(sums[sums > 0])
         yield starts(promise / (whole[heads] * whole[tails]) ** tuning.HUB_POWER)
 
 

@@ -29,8 +29,8 @@ def quality_chart(findings: Findings, limit: int = 40) -> Grid | None:
     shown, scale = [found[n] for n in order], Scale("Correlation", DIVERGING, -1, 1)
     return Grid(
         "Which findings go with technical measures",
-        f"The closest {share(len(shown), len(found), 'finding')}, of which "
-        f"{sum(bool(f.follows) for f in found):,} in all follow a measure: regressing it out "
+        f"The closest {share(len(shown), len(found), 'finding')}. Of them all, "
+        f"{sum(bool(f.follows) for f in found):,} follow a measure: regressing it out "
         f"removes over {EXPLAINED_SHARE:.0%} of their coherence. A cell is the mean correlation "
         "with the sample score over the active datasets, for a family in its closer layer. "
         "Grey: not measured there.",
