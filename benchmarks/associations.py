@@ -19,12 +19,12 @@ import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom
 
-from cospex.analysis.candidates import find_candidates
-from cospex.analysis.cores import find_cores
-from cospex.analysis.links import find_links
-from cospex.analysis.regulators import find_regulators
-from cospex.analysis.sample_scores import sample_scores, sample_table
-from cospex.analysis.traits import relate_traits
+from cospex.associations.candidates import find_candidates
+from cospex.associations.numbered_cores import find_cores
+from cospex.associations.programme_links import find_links
+from cospex.associations.regulators import find_regulators
+from cospex.associations.sample_scores import sample_scores, sample_table
+from cospex.associations.traits import relate_traits
 from cospex.config import complete, load_config
 from cospex.kinds import EXPRESSION, KINDS, SPLICING
 from cospex.mining.pipeline import mine

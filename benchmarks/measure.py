@@ -17,12 +17,12 @@ import psutil
 import pyarrow as pa
 from pyarrow import csv
 
-from cospex import costs
 from cospex.config import load_config
 from cospex.enrichment.plan import make_plan
 from cospex.paths import STUDY_FILE
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import Study, load_datasets
+from cospex.runtime import resources as costs
 
 _JOB = re.compile(r"rule (\w+):\n((?:    .*\n)+)")
 
@@ -103,7 +103,7 @@ def _memory(run: psutil.Process, peaks: dict[str, float]) -> float:
 
 
 def against_model(folder: Path, usage: Usage) -> pd.DataFrame:
-    """The last run's jobs: their time and peak, and those of `cospex.costs`."""
+    """The last run's jobs: their time and peak, and those of `cospex.runtime.resources`."""
     with chdir(folder):
         config = load_config(".")
         inputs = require_inputs(config)

@@ -15,9 +15,9 @@ from cospex.config import defaults
 from cospex.networks.build import build_stack
 from cospex.networks.matrices import FULL_WEIGHT
 from cospex.networks.stack import Oriented
-from cospex.profiles.eigengene import standard_rows
 from cospex.profiles.study import Study
 from cospex.simulate.recovery import NodeSets
+from cospex.stats.rows import standard_rows
 
 LEAST_MODULE = 5
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cospex.analysis.associations import no_rows
-from cospex.analysis.sample_scores import sample_table
+from cospex.associations.sample_scores import sample_table
+from cospex.associations.tables import no_rows
 from cospex.config import complete
 from cospex.enrichment import tables
 from cospex.kinds import FAMILIES, kinds_of

@@ -21,7 +21,6 @@ import numpy as np
 import pandas as pd
 from peers import ica_events, robustica_events, wgcna_events
 
-from cospex.analysis.scoring import score_datasets
 from cospex.config import complete
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.mining.pipeline import mine
@@ -29,6 +28,7 @@ from cospex.mining.results import SIGNIFICANT, Results, no_results
 from cospex.networks.stack import Oriented
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import Study, load_study
+from cospex.replication.scoring import score_datasets
 from cospex.simulate.controls import scrambled
 from cospex.simulate.modules import STANDARD, simulate
 from cospex.simulate.recovery import RECOVERED, RELATED, jaccard

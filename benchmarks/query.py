@@ -21,8 +21,6 @@ import pandas as pd
 import yaml
 from scipy.stats import mannwhitneyu
 
-from cospex.analysis.agreement import edge_agreement
-from cospex.analysis.diagnostics import AGREEING_Z
 from cospex.config import defaults
 from cospex.enrichment.gene_index import GeneIndex
 from cospex.enrichment.hypergeometric import EnrichmentTest
@@ -32,8 +30,10 @@ from cospex.networks.matrices import FULL_WEIGHT, as_matrices
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import load_nodes, load_study
 from cospex.query.answer import run_query, search_settings
+from cospex.query.diagnostics import AGREEING_Z
+from cospex.query.edge_agreement import edge_agreement
 from cospex.query.networks import open_study, study_networks
-from cospex.query.search import find_module, plain_chain
+from cospex.query.one_layer import find_module, plain_chain
 from cospex.readers.references.go import read_go
 from cospex.simulate.controls import scrambled
 from cospex.simulate.modules import STANDARD, simulate

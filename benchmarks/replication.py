@@ -9,8 +9,8 @@ from itertools import product
 import numpy as np
 from trials import random_sets, score_sets
 
-from cospex.analysis.scoring import DRAWS
 from cospex.kinds import KINDS
+from cospex.replication.scoring import DRAWS
 from cospex.simulate.modules import Design, simulate
 
 PLANTED, RANDOM = 40, 160

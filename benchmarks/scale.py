@@ -4,7 +4,7 @@ but for `--real`.
     python benchmarks/scale.py FOLDER PART... [--against REVISION] [--real STUDY] [--shrink FACTOR]
 
 Parts that compare with the paper's size share one run of it. Every run's jobs are listed beside
-the time that cospex.costs expects and the memory that it declares.
+the time that cospex.runtime.resources expects and the memory that it declares.
 """
 
 import argparse

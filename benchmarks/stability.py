@@ -19,9 +19,9 @@ import pandas as pd
 from programmes import METHODS, search
 
 from cospex.config import load_config
-from cospex.mining.stability import SAME
+from cospex.events.catalogue import Catalogue
+from cospex.mining.significance.stability import SAME
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
-from cospex.profiles.catalogue import Catalogue
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.load import load_profile

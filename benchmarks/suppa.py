@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from cospex.config import defaults
-from cospex.profiles.catalogue import make_catalogue
-from cospex.profiles.event_ids import event_ids
+from cospex.events.catalogue import make_catalogue
+from cospex.events.event_ids import event_ids
+from cospex.events.quantify import ratio_inclusion
 from cospex.profiles.genes import genes_from_transcripts
-from cospex.profiles.quantify import ratio_inclusion
 from cospex.readers.abundance import read_abundance
 from cospex.readers.annotation import read_annotation
 from cospex.readers.splicing.suppa import suppa_inclusion

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from cospex.analysis.cores import Core, Members
-from cospex.analysis.replication import replicate
+from cospex.associations.numbered_cores import Core, Members
 from cospex.config import complete
 from cospex.kinds import FAMILIES
+from cospex.replication.verdicts import replicate
 from cospex.simulate.modules import exon_signs
 
 

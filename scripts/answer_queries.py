@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from cospex.job import running
 from cospex.query.steps import write_queries
+from cospex.runtime.job import running
 
 with running(snakemake) as job:
     write_queries(

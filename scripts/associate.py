@@ -1,5 +1,5 @@
-from cospex.analysis.steps import associate_study
-from cospex.job import running, tell
+from cospex.associations.steps import associate_study
+from cospex.runtime.job import running, tell
 
 with running(snakemake) as job:
     tell(associate_study(job.paths, snakemake.params.references, snakemake.input.samples or ""))

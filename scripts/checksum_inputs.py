@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from cospex.job import running
 from cospex.report.provenance import write_checksums
+from cospex.runtime.job import running
 
 with running(snakemake):
     write_checksums(snakemake.input.files, Path(snakemake.output[0]))

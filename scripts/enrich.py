@@ -1,5 +1,5 @@
 from cospex.enrichment.steps import write_enrichment
-from cospex.job import running
+from cospex.runtime.job import running
 
 with running(snakemake) as job:
     params = snakemake.params

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from cospex.job import running
+from cospex.runtime.job import running
 from cospex.simulate.example import EXAMPLE, EXAMPLE_REGULATION, write_simulation
 
 with running(snakemake):

@@ -1,6 +1,6 @@
-from cospex.files import read_result
-from cospex.job import running
 from cospex.readers.annotation import read_annotation
+from cospex.runtime.files import read_result
+from cospex.runtime.job import running
 from cospex.simulate.references import write_references
 
 with running(snakemake):

@@ -1,8 +1,8 @@
 from cospex.enrichment.checkup import lay_references
-from cospex.enrichment.laid import save_laid
 from cospex.enrichment.plan import Analysis
-from cospex.job import running
+from cospex.enrichment.reference_store import save_laid
 from cospex.profiles.study import load_nodes
+from cospex.runtime.job import running
 
 with running(snakemake):
     analyses = [Analysis(**analysis) for analysis in snakemake.params.analyses]

@@ -1,3 +1,3 @@
-from cospex.job import make_room
+from cospex.runtime.job import make_room
 
 make_room(snakemake)

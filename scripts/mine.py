@@ -1,6 +1,6 @@
-from cospex.job import running
 from cospex.mining.steps import write_tables
-from cospex.settings import write_settings
+from cospex.runtime.job import running
+from cospex.runtime.settings import write_settings
 
 with running(snakemake) as job:
     inputs, params = dict(snakemake.input.items()), snakemake.params

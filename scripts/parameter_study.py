@@ -1,4 +1,4 @@
-from cospex.job import running
+from cospex.runtime.job import running
 from cospex.simulate.parameter_figure import write_summary
 
 with running(snakemake):

@@ -1,5 +1,5 @@
-from cospex.files import write_result
-from cospex.job import running
+from cospex.runtime.files import write_result
+from cospex.runtime.job import running
 from cospex.simulate.modules import HARD
 from cospex.simulate.parameters import study_parameters
 

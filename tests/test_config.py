@@ -3,7 +3,7 @@ import pytest
 
 from cospex.config import complete, load_config
 from cospex.errors import InputError
-from cospex.files import read_result, write_result
+from cospex.runtime.files import read_result, write_result
 
 
 def loaded(folder, text):

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from cospex.files import read_result, write_result
+from cospex.runtime.files import read_result, write_result
 
 
 def test_no_header_or_cell_is_a_formula_and_all_read_back_as_they_were(tmp_path):

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from cospex.manifest import NETWORK_MAGIC, Manifest
+from cospex.runtime.manifest import NETWORK_MAGIC, Manifest
 
 
 @pytest.fixture

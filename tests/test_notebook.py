@@ -13,8 +13,8 @@ from profiles.indexed import assert_same
 
 import cospex
 from cospex.errors import InputError
-from cospex.files import write_result
 from cospex.report import figures
+from cospex.runtime.files import write_result
 from cospex.simulate.modules import Design, exon_signs, simulate
 from cospex.simulate.recovery import jaccard
 

@@ -1,7 +1,7 @@
 import re
 import time
 
-from cospex import progress
+from cospex.runtime import progress
 
 
 def test_only_long_work_tells_its_progress_in_whole_lines(capsys, monkeypatch):

@@ -3,11 +3,11 @@ import sys
 
 import psutil
 
-from cospex.workers import in_order
+from cospex.runtime.workers import in_order
 
 ABANDON = """
 import time
-from cospex.workers import in_order
+from cospex.runtime.workers import in_order
 with in_order(time.sleep, [0, 60, 60], 2) as results:
     next(results)
     print(flush=True)

@@ -12,7 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cospex import machine, query
+from cospex import query
+from cospex.runtime import machine
 
 machine.place_kernels(Path(__file__).parent)
 

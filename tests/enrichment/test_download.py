@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from enrichment.made import with_login
 
+from cospex.config.addresses import download_name, without_credentials
 from cospex.errors import InputError
-from cospex.job import plain_errors
-from cospex.readers.references.addresses import download_name, without_credentials
 from cospex.readers.references.download import download
+from cospex.runtime.job import plain_errors
 
 CONTENT = b"set\t\tA\tB\n"
 

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from scipy.stats import chisquare
 
 from cospex.enrichment.draws import Sampler, stratify
-from cospex.enrichment.strata import narrow_strata
+from cospex.enrichment.narrow_strata import narrow_strata
 
 
 def test_a_draw_keeps_strata_repeats_nothing_and_is_uniform():

@@ -11,8 +11,8 @@ from cospex.config import complete
 from cospex.enrichment.checkup import lay_references
 from cospex.enrichment.figure import fold_figure, save_figure
 from cospex.enrichment.folds import design_effect, fold_interval
-from cospex.enrichment.laid import load_laid, save_laid
 from cospex.enrichment.pipeline import enrich
+from cospex.enrichment.reference_store import load_laid, save_laid
 from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
 from cospex.profiles.study import Nodes

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control, hypergeom
 
 from cospex.enrichment.hypergeometric import EnrichmentTest
-from cospex.enrichment.strata import narrow_strata
+from cospex.enrichment.narrow_strata import narrow_strata
 
 
 @pytest.mark.parametrize("size", [1, 6, 40, 290])

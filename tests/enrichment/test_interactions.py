@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from cospex.config import defaults
 from cospex.enrichment.coupling import analyse_coupling
-from cospex.enrichment.links import ProteinNetwork
 from cospex.enrichment.outcome import Match, Outcome
+from cospex.enrichment.protein_paths import ProteinNetwork
 from cospex.readers.references.gene_sets import Term
 from cospex.readers.references.interactions import read_interactions
 

@@ -6,12 +6,12 @@ from plain import plain_coherence, plain_loadings, plain_whitened
 from scipy.stats import norm, rankdata
 
 from cospex.config import defaults
-from cospex.mining.growth import grow
+from cospex.mining.growth.grow import grow
+from cospex.mining.growth.loadings import weigh
+from cospex.mining.growth.ranking import Ranking, judged_pairs, rank, score
+from cospex.mining.growth.starts import ranked_starts
 from cospex.mining.model import Limits
 from cospex.mining.pipeline import study_layers
-from cospex.mining.ranking import Ranking, judged_pairs, rank, score
-from cospex.mining.standing import weigh
-from cospex.mining.starts import ranked_starts
 from cospex.networks.build import build_stack
 from cospex.networks.stack import Oriented, aligned
 from cospex.simulate.modules import Design, exon_signs, simulate

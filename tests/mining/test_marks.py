@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cospex.mining.marks import LayerValues, check_hosts, correlation
+from cospex.mining.tables.marks import LayerValues, check_hosts, correlation
 from cospex.networks.stack import Oriented, aligned
 from cospex.profiles.study import Dataset
 

@@ -6,9 +6,9 @@ import pytest
 
 from cospex.config import complete, defaults
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
-from cospex.mining.overlaps import programmes_of
 from cospex.mining.pipeline import mine, mine_all
-from cospex.mining.places import Neighbourhoods, loci
+from cospex.mining.tables.overlaps import programmes_of
+from cospex.mining.tables.places import Neighbourhoods, loci
 from cospex.networks.build import build_stack
 from cospex.profiles.study import Nodes, Study
 from cospex.simulate.controls import scrambled

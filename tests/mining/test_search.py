@@ -5,9 +5,9 @@ import pytest
 
 from cospex.config import complete
 from cospex.kinds import EXPRESSION
-from cospex.mining.definition import TOO_LIGHT
 from cospex.mining.merge import merge
 from cospex.mining.model import Family, Scores
+from cospex.mining.paper.definition import TOO_LIGHT
 from cospex.mining.pipeline import mine
 from cospex.networks.stack import aligned
 from cospex.profiles.study import Nodes, Study

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cospex.mining.solver import Problem, iterate
+from cospex.mining.paper.solver import Problem, iterate
 
 GENES, EXONS, DATASETS = 7, 10, 3
 

@@ -7,13 +7,13 @@ from scipy.stats import norm
 
 from cospex.config import complete, defaults
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
-from cospex.mining.activity import guides_of
-from cospex.mining.empirical_null import node_spreads, standing_out
+from cospex.mining.growth.activity import guides_of
+from cospex.mining.growth.empirical_null import node_spreads, standing_out
 from cospex.mining.merge import merge
 from cospex.mining.model import Family, Scores
 from cospex.mining.pipeline import mine, study_layers
 from cospex.mining.programmes import UNSTABLE
-from cospex.mining.stability import RESAMPLES, Regrown, Resampling
+from cospex.mining.significance.stability import RESAMPLES, Regrown, Resampling
 from cospex.networks.build import build_stack
 from cospex.networks.stack import Oriented, aligned
 from cospex.simulate.controls import flipped

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from mining.test_search import SMALL, mined
 
-from cospex.mining.uniform.mask import Mask
-from cospex.mining.uniform.ranking import masked_products
+from cospex.mining.paper.mask import Mask
+from cospex.mining.paper.uniform_ranking import masked_products
 from cospex.networks.matrices import MatrixStack
 from cospex.simulate.modules import simulate
 from cospex.simulate.recovery import cores_of, recovery

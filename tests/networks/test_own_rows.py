@@ -8,9 +8,7 @@ import pytest
 
 from cospex.config import complete
 from cospex.errors import InputError
-from cospex.job import Job
 from cospex.kinds import KINDS, SPLICING
-from cospex.manifest import Manifest
 from cospex.networks.build import build_networks, build_stack, layer_names, stacks_of
 from cospex.networks.steps import write_networks
 from cospex.networks.store import stored_networks
@@ -19,6 +17,8 @@ from cospex.profiles.frames import study_from_frames
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.steps import write_profiles
 from cospex.profiles.study import Study, load_study
+from cospex.runtime.job import Job
+from cospex.runtime.manifest import Manifest
 
 
 def frames(name):

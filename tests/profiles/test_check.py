@@ -9,17 +9,18 @@ from click.testing import CliRunner
 from profiles.indexed import assert_same
 from tool_files.written import gtf, matrix, ready, salmon, save, sheet, suppa, tables
 
-from cospex import costs
 from cospex.cli.check import check
 from cospex.config import defaults, load_config
-from cospex.files import read_result
-from cospex.job import Job
-from cospex.manifest import Manifest
 from cospex.networks.steps import write_networks
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
-from cospex.profiles import limits, steps
+from cospex.profiles import steps
+from cospex.profiles.checks import limits
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import load_study
+from cospex.runtime import resources as costs
+from cospex.runtime.files import read_result
+from cospex.runtime.job import Job
+from cospex.runtime.manifest import Manifest
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ import pytest
 from readers.public import DATA, FORMATS, needs_public
 
 from cospex.config import defaults
-from cospex.profiles.catalogue import make_catalogue
+from cospex.events.catalogue import make_catalogue
+from cospex.events.gene_events import gene_events
+from cospex.events.quantify import gene_sums, paper_inclusion, ratio_inclusion
+from cospex.profiles.checks.scales import sample_factors
 from cospex.profiles.covariates import design_matrix, regress_out
-from cospex.profiles.gene_events import gene_events
 from cospex.profiles.genes import genes_from_transcripts
 from cospex.profiles.presence import exon_reasons, gene_reasons
-from cospex.profiles.quantify import gene_sums, paper_inclusion, ratio_inclusion
-from cospex.profiles.scales import sample_factors
 from cospex.readers.abundance import read_abundance
 from cospex.readers.annotation import COLUMNS, read_annotation
 

@@ -14,8 +14,8 @@ from tool_files.written import Tables, save
 
 from cospex.config import complete
 from cospex.errors import InputError
+from cospex.events.gene_events import gene_events
 from cospex.mining.pipeline import mine
-from cospex.profiles.gene_events import gene_events
 from cospex.profiles.study import load_nodes, save_study
 from cospex.simulate.modules import simulate
 

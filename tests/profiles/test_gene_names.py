@@ -8,7 +8,7 @@ import pytest
 from profiles.indexed import assert_same, index
 from tool_files.written import expression, gtf, ready, save, sheet
 
-from cospex.analysis.candidates import Candidates
+from cospex.associations.candidates import Candidates
 from cospex.enrichment.gene_index import GeneIndex
 from cospex.profiles.synonyms import read_synonyms
 from cospex.readers.annotation import read_annotation

@@ -10,9 +10,9 @@ from tool_files.written import expression, save, sheet, tables
 
 from cospex.cli.check import check
 from cospex.config import complete
+from cospex.profiles.checks.groups import join_groups
+from cospex.profiles.checks.shared_samples import COLUMNS, shared_samples
 from cospex.profiles.frames import study_from_frames
-from cospex.profiles.groups import join_groups
-from cospex.profiles.overlap import COLUMNS, shared_samples
 from cospex.profiles.study import Dataset, Study
 from cospex.simulate.modules import Design, simulate
 

@@ -11,7 +11,7 @@ from tool_files import written
 from tool_files.written import expression, gtf, matrix, ready, save, sheet
 
 from cospex.cli.check import check
-from cospex.profiles.catalogue import make_catalogue
+from cospex.events.catalogue import make_catalogue
 from cospex.profiles.synonyms import Synonyms
 from cospex.readers.annotation import read_annotation
 from cospex.readers.chromosomes import one_style

@@ -6,10 +6,10 @@ from scipy.stats import zscore
 import cospex
 from cospex.config import complete
 from cospex.kinds import EXPRESSION, SPLICING
-from cospex.mining.marks import LayerValues, explained_share
 from cospex.mining.pipeline import mine
+from cospex.mining.tables.marks import LayerValues, explained_share
 from cospex.networks.stack import aligned
-from cospex.profiles.quality import sample_quality
+from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.study import Nodes, Study, load_study, save_study
 from cospex.report.quality_charts import quality_chart
 from cospex.simulate.modules import Design, simulate

@@ -7,8 +7,8 @@ from scipy.stats import zscore
 
 from cospex.config import complete
 from cospex.errors import InputError
+from cospex.profiles.checks.layer_match import better_pairing, layer_relation
 from cospex.profiles.frames import study_from_frames
-from cospex.profiles.relation import better_pairing, layer_relation
 from cospex.simulate.modules import Design, simulate
 
 STUDY = simulate(

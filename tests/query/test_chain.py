@@ -4,7 +4,7 @@ import pytest
 from cospex.networks.matrices import MatrixStack, as_matrices
 from cospex.query.answer import search_settings
 from cospex.query.chain import Chain, run_chain
-from cospex.query.search import plain_chain
+from cospex.query.one_layer import plain_chain
 
 NODES = np.arange(14)
 

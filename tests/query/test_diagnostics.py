@@ -5,13 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cospex.analysis.agreement import edge_agreement
-from cospex.analysis.diagnostics import diagnose, first_component, write_diagnostics
 from cospex.config import defaults
 from cospex.networks.build import build_stack
 from cospex.networks.matrices import MatrixStack
 from cospex.profiles.study import Study
 from cospex.query.answer import search_settings
+from cospex.query.diagnostics import diagnose, first_component, write_diagnostics
+from cospex.query.edge_agreement import edge_agreement
 from cospex.query.networks import study_networks
 from cospex.simulate.controls import mispaired, scrambled
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cospex.errors import InputError
-from cospex.profiles.event_ids import event_ids
+from cospex.events.event_ids import event_ids
 from cospex.readers.exon_table import read_exon_table
 from cospex.readers.inclusion import read_inclusion
 

@@ -7,12 +7,12 @@ import pandas as pd
 import yaml
 
 from cospex.config import load_config
-from cospex.files import write_result
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE, file_key
 from cospex.profiles.checkup import check_inputs
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import save_study
 from cospex.report.provenance import write_checksums
+from cospex.runtime.files import write_result
 from cospex.simulate.modules import Design
 
 SMALL = Design(

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from cospex.config import complete
-from cospex.mining.definition import TOO_LIGHT, TOO_SMALL, UNCOUPLED
+from cospex.mining.paper.definition import TOO_LIGHT, TOO_SMALL, UNCOUPLED
 from cospex.report.advice import without_families, without_significance
 
 CONFIG = complete({"datasets": ""})

@@ -15,7 +15,7 @@ from planted_findings import page_of, planted_findings
 from report.finished import SMALL
 
 from cospex.kinds import FAMILIES, KINDS
-from cospex.mining.definition import TOO_LIGHT
+from cospex.mining.paper.definition import TOO_LIGHT
 from cospex.mining.results import no_results, read_results
 from cospex.paths import DEFAULT_PATHS
 from cospex.simulate.modules import simulate

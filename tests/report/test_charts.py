@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 from planted_findings import planted_findings
 
-from cospex.analysis.associations import no_rows
-from cospex.analysis.sample_scores import sample_table
+from cospex.associations.sample_scores import sample_table
+from cospex.associations.tables import no_rows
 from cospex.errors import InputError
 from cospex.kinds import FAMILIES, SPLICING
 from cospex.report import figures, finding_charts, study_charts

@@ -12,11 +12,10 @@ import pandas as pd
 import pytest
 from studies import cospex
 
-from cospex.analysis.cores import find_cores, typed
-from cospex.analysis.sample_scores import sample_scores
+from cospex.associations.numbered_cores import find_cores, typed
+from cospex.associations.sample_scores import sample_scores
 from cospex.config import load_config
 from cospex.errors import InputError
-from cospex.files import read_result
 from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING
 from cospex.mining.results import read_results
 from cospex.networks.build import build_stack
@@ -26,6 +25,7 @@ from cospex.report.formats import bed_lines
 from cospex.report.reading import read_findings
 from cospex.report.steps import write_exports
 from cospex.report.study_charts import scores_chart
+from cospex.runtime.files import read_result
 
 
 @pytest.fixture(scope="module")

@@ -8,11 +8,11 @@ from click.testing import CliRunner
 from report.finished import write_datasets
 
 from cospex.cli.score import score
-from cospex.files import read_result
 from cospex.networks.build import build_stack
 from cospex.paths import SETTINGS_FILE
 from cospex.profiles.study import Nodes, Study
-from cospex.settings import settings_to_record, write_settings
+from cospex.runtime.files import read_result
+from cospex.runtime.settings import settings_to_record, write_settings
 
 
 @pytest.fixture

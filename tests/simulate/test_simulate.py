@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cospex.config import defaults
-from cospex.files import read_result, write_result
+from cospex.runtime.files import read_result, write_result
 from cospex.simulate.controls import flipped, mispaired, scrambled
 from cospex.simulate.modules import DECOYS, HARD, Design, simulate
 from cospex.simulate.parameter_figure import write_summary

@@ -6,14 +6,14 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from cospex.analysis.scoring import score_study
 from cospex.cli import main
 from cospex.errors import InputError
-from cospex.finished import staleness
 from cospex.mining.results import read_results
 from cospex.paths import DEFAULT_PATHS
 from cospex.query.networks import open_study
+from cospex.replication.scoring import score_study
 from cospex.report.provenance import write_checksums
+from cospex.runtime.freshness import staleness
 from cospex.simulate.example import write_simulation
 
 TABLE = "data/simulated_000.tsv"

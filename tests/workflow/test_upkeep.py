@@ -9,16 +9,16 @@ import yaml
 from studies import cospex, run
 
 from cospex import InputError, open_run, open_study
-from cospex.analysis.scoring import score_study
 from cospex.config import load_config
-from cospex.finished import staleness
 from cospex.kinds import FAMILIES
-from cospex.manifest import Manifest
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
 from cospex.profiles.study import load_study
+from cospex.replication.scoring import score_study
 from cospex.report.formats import bed_lines, gmt_lines
 from cospex.report.reading import read_findings
 from cospex.report.steps import write_exports, write_page
+from cospex.runtime.freshness import staleness
+from cospex.runtime.manifest import Manifest
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from cospex.readers.references.addresses import local_path
+from cospex.config.addresses import local_path
 
 ASSOCIATION_FILES = PATHS.associations
 SAMPLES_SHEET = os.path.expanduser(SETTINGS.get("samples", ""))

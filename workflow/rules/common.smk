@@ -18,12 +18,12 @@ if (HOME / "lib").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(search_path))
 
 from cospex.config import complete, read_config
-from cospex.job import closing_words, failures, keep_edits, notes, plain_errors
-from cospex.locks import announce_life
-from cospex.machine import require_address_space
+from cospex.runtime.job import closing_words, failures, keep_edits, notes, plain_errors
+from cospex.runtime.locks import announce_life
+from cospex.runtime.machine import require_address_space
 from cospex.paths import CONFIG_FILE, DOWNLOADS, EXAMPLE_FOLDER, ResultPaths
 from cospex.paths import file_key, source_hash
-from cospex.readers.references.addresses import without_credentials
+from cospex.config.addresses import without_credentials
 
 STARTED = time.time()
 SOURCES = source_hash()

@@ -1,6 +1,6 @@
 from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING
 from cospex.mining.results import COLUMNS
-from cospex.settings import settings_to_record
+from cospex.runtime.settings import settings_to_record
 
 MINING = SETTINGS["mining"]
 MINED_TABLES = {

@@ -1,7 +1,7 @@
 import re
 
 from cospex.enrichment.plan import addresses, make_plan
-from cospex.readers.references.addresses import hand_over
+from cospex.config.addresses import hand_over
 from cospex.readers.table import missing_file
 from cospex.simulate.references import EXAMPLE_REFERENCES
 

@@ -2,7 +2,7 @@ import math
 from contextlib import suppress
 from zipfile import BadZipFile
 
-from cospex import costs
+from cospex.runtime import resources as costs
 from cospex.errors import InputError
 from cospex.profiles.study import load_datasets
 

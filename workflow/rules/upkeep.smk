@@ -1,4 +1,4 @@
-from cospex.upkeep import Upkeep
+from cospex.runtime.upkeep import Upkeep
 
 UPKEEP = Upkeep(PATHS)
 OWN_RULES = [each for each in workflow.rules if each.name not in FOREIGN_RULES]

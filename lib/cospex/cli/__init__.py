@@ -7,8 +7,8 @@ from cospex.cli.init import init
 from cospex.cli.query import query
 from cospex.cli.run import run
 from cospex.cli.score import score
-from cospex.job import plain_errors
-from cospex.machine import require_address_space
+from cospex.runtime.job import plain_errors
+from cospex.runtime.machine import require_address_space
 
 
 class _PlainGroup(click.Group):

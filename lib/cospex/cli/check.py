@@ -11,11 +11,11 @@ import click
 
 from cospex.config import Config, load_config
 from cospex.errors import InputError
-from cospex.machine import size_text
+from cospex.runtime.machine import size_text
 
 if TYPE_CHECKING:
-    from cospex.costs import Costs
     from cospex.profiles.study import Nodes, Study
+    from cospex.runtime.resources import Costs
 
 
 @click.command()
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 )
 def check(study: Path, cores: int, memory: float | None) -> None:
     """Read the inputs of STUDY, and report problems, sizes, and the disk, memory and time."""
-    from cospex.profiles.groups import too_few_groups
+    from cospex.profiles.checks.groups import too_few_groups
 
     notes = logging.StreamHandler(sys.stdout)
     notes.setFormatter(logging.Formatter("Note: %(message)s"))
@@ -61,13 +61,13 @@ def _report_inputs(
     config: Config, cores: int, gigabytes: float | None
 ) -> tuple[list[str], "Study | None"]:
     # Imported here, so that `cospex --help` does not wait for pandas.
-    from cospex import costs
-    from cospex.analysis.checkup import check_associations
+    from cospex.associations.checkup import check_associations
+    from cospex.profiles.checks.groups import describe_groups
     from cospex.profiles.checkup import check_inputs
     from cospex.profiles.dropped import describe_dropped
-    from cospex.profiles.groups import describe_groups
     from cospex.profiles.inputs import survey_inputs
     from cospex.readers.splicing.events import EVENT_TYPES
+    from cospex.runtime import resources as costs
 
     try:
         inputs = survey_inputs(config)
@@ -112,7 +112,7 @@ def _report_inputs(
 
 
 def _report_costs(costs: "Costs", cores: int, memory: float) -> None:
-    from cospex.costs import free_disk
+    from cospex.runtime.resources import free_disk
 
     jobs = {rule: (cost, cost.workers(cores, memory)) for rule, cost in costs.jobs.items()}
     peak, rule = max((cost.memory(workers), rule) for rule, (cost, workers) in jobs.items())

@@ -8,10 +8,10 @@ import click
 
 from cospex.config import study_config
 from cospex.errors import InputError
-from cospex.finished import find_results, staleness
-from cospex.job import plain_errors, tell
-from cospex.manifest import Manifest
 from cospex.paths import CONFIG_FILE
+from cospex.runtime.freshness import find_results, staleness
+from cospex.runtime.job import plain_errors, tell
+from cospex.runtime.manifest import Manifest
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from cospex.config import read_config, read_settings
-from cospex.job import plain_errors
-from cospex.machine import prepare_scratch
 from cospex.paths import ROOT
+from cospex.runtime.job import plain_errors
+from cospex.runtime.machine import prepare_scratch
 
 WORKFLOW = ROOT / "workflow"
 

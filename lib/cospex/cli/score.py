@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cospex.finished import find_results, staleness
-from cospex.job import plain_errors, tell
 from cospex.kinds import Kind
+from cospex.runtime.freshness import find_results, staleness
+from cospex.runtime.job import plain_errors, tell
 
 if TYPE_CHECKING:
-    from cospex.analysis.replication import Replication
+    from cospex.replication.verdicts import Replication
 
 _PATH = click.Path(path_type=Path)
 _CLASSES = {"significant": "q ≤ 0.05", "not_significant": "q > 0.05", "untested": "no q-value"}
@@ -50,7 +50,7 @@ def score(
     SHEET is a datasets sheet. Relative paths in it start at STUDY, as in the study's own.
     """
     # Imported here, so that `cospex --help` does not wait for numba.
-    from cospex.analysis.scoring import score_study, write_replication
+    from cospex.replication.scoring import score_study, write_replication
 
     given = {"datasets": sheet, "samples": samples, "exons": exons}
     with plain_errors():
@@ -65,8 +65,8 @@ def score(
 
 
 def _show(kind: Kind, found: "Replication") -> None:
-    from cospex.analysis.replication import LEAST_MEMBERS
     from cospex.mining.results import SIGNIFICANT
+    from cospex.replication.verdicts import LEAST_MEMBERS
 
     if not kind.layer and not found.families["n_tested"].any():
         click.echo(

@@ -15,10 +15,10 @@ from cospex.enrichment.outcome import Outcome
 from cospex.enrichment.reference import Reference
 from cospex.enrichment.tables import TERM_COLUMNS
 from cospex.errors import InputError
-from cospex.files import split_list
 from cospex.mining.results import Results
 from cospex.profiles.study import Nodes
 from cospex.readers.references.gene_sets import Term, incidence
+from cospex.runtime.files import split_list
 
 # A family's tested sets by label, the core first, as places in the reference's universe.
 Family = dict[str, NDArray[np.intp]]

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cospex.config import Config
+from cospex.config.addresses import local_path
 from cospex.enrichment import loading
 from cospex.enrichment.coupling import match_factors
 from cospex.enrichment.gene_index import GeneIndex
-from cospex.enrichment.laid import LaidReferences
 from cospex.enrichment.plan import MOTIFS, Analysis, addresses, make_plan
+from cospex.enrichment.reference_store import LaidReferences
 from cospex.errors import InputError
 from cospex.paths import DOWNLOADS
 from cospex.profiles.study import Nodes
-from cospex.readers.references.addresses import local_path
 from cospex.readers.references.download import check_address
 from cospex.readers.references.gene_sets import Term
 from cospex.readers.references.gene_table import read_gene_table

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
-from statsmodels.stats.multitest import fdrcorrection
 
 from cospex.config import Config
 from cospex.enrichment.draws import Sampler, stratify
 from cospex.enrichment.folds import subsets
-from cospex.enrichment.links import Links, ProteinNetwork
 from cospex.enrichment.outcome import Match, Outcome, by_factor
+from cospex.enrichment.protein_paths import Links, ProteinNetwork
 from cospex.enrichment.reference import match_ids
 from cospex.enrichment.tables import COLUMNS, LINK_COLUMNS
 from cospex.readers.references.gene_sets import Term, incidence
+from cospex.stats.fdr import benjamini_hochberg
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def _test_pairs(
         tested[family] = len(pairs)
         linked = links.linked.ravel()[pairs]
         if linked.any():
-            q_values = fdrcorrection(links.p_values.ravel()[pairs])[1]
+            q_values = benjamini_hochberg(links.p_values.ravel()[pairs])
             found.append((np.full(linked.sum(), family), pairs[linked], q_values[linked]))
     return _Pairs(tested, *(np.concatenate(column) for column in zip(*found, strict=True)))
 

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
-from cospex.files import atomic
 from cospex.kinds import FAMILIES, Kind
+from cospex.runtime.files import atomic
 
 # Okabe and Ito's colours, and a marker each for print in grey.
 _SUBSETS = {

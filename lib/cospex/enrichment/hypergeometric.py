@@ -8,7 +8,8 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import gammaln
-from statsmodels.stats.multitest import fdrcorrection
+
+from cospex.stats.fdr import benjamini_hochberg
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class EnrichmentTest:
 
     def q_values(self, *sets: NDArray[np.intp]) -> NDArray[np.float64]:
         """The q-value of every term in each set in turn, corrected together."""
-        return fdrcorrection(np.concatenate([self.p_values(nodes) for nodes in sets]))[1]
+        return benjamini_hochberg(np.concatenate([self.p_values(nodes) for nodes in sets]))
 
 
 @njit(cache=True)

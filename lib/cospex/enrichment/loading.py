@@ -6,9 +6,9 @@ import pandas as pd
 
 from cospex.enrichment.assembly import check_genome, check_peaks
 from cospex.enrichment.gene_index import GeneIndex
-from cospex.enrichment.links import ProteinNetwork
 from cospex.enrichment.motif_reference import around_exons, in_promoters
 from cospex.enrichment.plan import MOTIFS, Analysis
+from cospex.enrichment.protein_paths import ProteinNetwork
 from cospex.enrichment.reference import Reference, Tested, from_gene_sets, from_peaks
 from cospex.enrichment.regions import exon_windows, promoters
 from cospex.errors import InputError

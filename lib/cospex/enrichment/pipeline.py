@@ -11,8 +11,8 @@ from cospex.enrichment.analysis import analyse
 from cospex.enrichment.coupling import analyse_coupling
 from cospex.enrichment.folds import fold_tables
 from cospex.enrichment.frequent import frequent_factors, frequent_terms
-from cospex.enrichment.laid import LaidReferences
 from cospex.enrichment.plan import TRANSCRIPTION
+from cospex.enrichment.reference_store import LaidReferences
 from cospex.enrichment.tables import COLUMNS, Enrichment
 from cospex.kinds import Kind, kinds_of
 from cospex.mining.results import Results

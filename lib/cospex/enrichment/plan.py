@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cospex.config import Config
-from cospex.errors import InputError
-from cospex.paths import CONFIG_FILE, file_key
-from cospex.readers.references.addresses import (
+from cospex.config.addresses import (
     download_name,
     is_address,
     local_path,
     without_credentials,
 )
+from cospex.errors import InputError
+from cospex.paths import CONFIG_FILE, file_key
 
 SUMMARY_TABLES = ("summary", "folds", "terms", "factors", "matches", "skipped")
 TRANSCRIPTION = ("tf_targets", "tf_motifs")

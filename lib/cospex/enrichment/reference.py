@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from cospex.enrichment.gene_index import GeneIndex
+from cospex.enrichment.narrow_strata import narrow_strata
 from cospex.enrichment.outcome import Match
 from cospex.enrichment.regions import overlaps
-from cospex.enrichment.strata import narrow_strata
 from cospex.errors import InputError
 from cospex.kinds import SPLICING, Kind
 from cospex.profiles.study import Nodes

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from cospex.config import Config
 from cospex.enrichment.figure import fold_figure, mark_simulated, save_figure
 from cospex.enrichment.tables import Enrichment, no_enrichment
-from cospex.files import write_result
 from cospex.kinds import KINDS, Kind
 from cospex.mining.results import read_results
 from cospex.paths import ResultPaths
 from cospex.profiles.study import load_nodes
-from cospex.workers import in_order
+from cospex.runtime.files import write_result
+from cospex.runtime.workers import in_order
 
 
 def write_enrichment(
@@ -43,8 +43,8 @@ def _tester(
     paths: ResultPaths, skipped: Mapping[str, str], config: Config
 ) -> Callable[[Kind], Enrichment]:
     # Imported here, so that a study without references does not wait for the statistics.
-    from cospex.enrichment.laid import load_laid
     from cospex.enrichment.pipeline import enrich
+    from cospex.enrichment.reference_store import load_laid
 
     laid, nodes = load_laid(paths.laid_references), load_nodes(paths.study, None)
     return lambda kind: enrich(laid, skipped, nodes, kind, read_results(paths.home(kind)), config)

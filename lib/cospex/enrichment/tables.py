@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from cospex.files import read_result
 from cospex.paths import file_key
+from cospex.runtime.files import read_result
 
 _SHARES = "reference families enriched enriched_share random_share"
 _FOLD = "fold fold_low fold_high fold_is_bound"

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from cospex.mining.cores import families_of
-from cospex.mining.definition import FAILURES
-from cospex.mining.growth import Grown
+from cospex.mining.growth.grow import Grown
 from cospex.mining.model import Family, Layers, Point, Search
+from cospex.mining.paper.cores import families_of
+from cospex.mining.paper.definition import FAILURES
+from cospex.mining.paper.uniform_start import search_uniformly
 from cospex.mining.search import Harvest, grown_modules, limits_of
-from cospex.mining.stability import Resampling
-from cospex.mining.uniform.search import search_uniformly
-from cospex.workers import in_order
+from cospex.mining.significance.stability import Resampling
+from cospex.runtime.workers import in_order
 
 
 @dataclass(frozen=True)

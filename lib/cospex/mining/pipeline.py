@@ -9,17 +9,17 @@ import numpy as np
 
 from cospex.errors import InputError
 from cospex.kinds import FAMILIES, KINDS, Kind, kinds_of
-from cospex.mining.describe import Describer
 from cospex.mining.families import FamilySearch
 from cospex.mining.model import Layers, Search, grid_points
-from cospex.mining.nulls import Shuffling
-from cospex.mining.places import loci
 from cospex.mining.programmes import ProgrammeSearch
 from cospex.mining.results import Results, no_results
 from cospex.mining.search import Harvest
-from cospex.mining.shuffles import make_layers
-from cospex.mining.stability import Resampling
-from cospex.mining.tables import tabulate
+from cospex.mining.significance.nulls import Shuffling
+from cospex.mining.significance.shuffles import make_layers
+from cospex.mining.significance.stability import Resampling
+from cospex.mining.tables.describe import Describer
+from cospex.mining.tables.places import loci
+from cospex.mining.tables.tabulate import tabulate
 from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
 from cospex.networks.sampling import Sampling, sampled_network, sampled_stack
 from cospex.networks.stack import Stack

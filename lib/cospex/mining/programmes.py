@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining import tuning
-from cospex.mining.activity import guides_of
-from cospex.mining.definition import TOO_SMALL, UNDIRECTED
-from cospex.mining.empirical_null import node_spreads
-from cospex.mining.growth import beyond_chance
+from cospex.mining.growth.activity import guides_of
+from cospex.mining.growth.empirical_null import node_spreads
+from cospex.mining.growth.grow import beyond_chance
 from cospex.mining.merge import best_first
 from cospex.mining.model import Family, Layers, Limits, Module, Scores, Search
+from cospex.mining.paper.definition import TOO_SMALL, UNDIRECTED
 from cospex.mining.search import Harvest, grown_modules
-from cospex.mining.stability import Regrown, Resampling, is_same
+from cospex.mining.significance.stability import Regrown, Resampling, is_same
 from cospex.networks.factors import FactorStack
 
 ONE_LOCUS = "at too few loci"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.files import read_result, write_result
+from cospex.runtime.files import read_result, write_result
 
 # Everything that users read leads with the findings at or below this q-value.
 SIGNIFICANT = 0.05

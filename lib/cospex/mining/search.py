@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cospex.mining import tuning
-from cospex.mining.growth import Absorbed, Grown, beyond_chance, grow
+from cospex.mining.growth.grow import Absorbed, Grown, beyond_chance, grow
+from cospex.mining.growth.starts import ranked_starts
 from cospex.mining.merge import Register, merge
 from cospex.mining.model import Family, Layers, Limits, Scores, Search
-from cospex.mining.starts import ranked_starts
 
 SOLUTIONS = "solutions"
 

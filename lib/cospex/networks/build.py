@@ -12,16 +12,16 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from cospex.config import Config
+from cospex.events.mirrors import first_twins
 from cospex.kinds import Kind, kinds_of
 from cospex.networks.factors import Factors, FactorStack
 from cospex.networks.weights import Moments, Values, z_moments
 from cospex.networks.whitening import effective_dimension, nearest, whiten
 from cospex.profiles.adjust import adjusted_inclusion
-from cospex.profiles.rows import Rows
+from cospex.profiles.stored_rows import Rows
 from cospex.profiles.study import Dataset, Nodes, Study
-from cospex.profiles.twins import first_twins
-from cospex.progress import progress
-from cospex.workers import in_order
+from cospex.runtime.progress import progress
+from cospex.runtime.workers import in_order
 
 
 @dataclass(frozen=True)

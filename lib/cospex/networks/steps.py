@@ -4,13 +4,13 @@ import logging
 from itertools import product
 
 from cospex.config import Config
-from cospex.job import Job
 from cospex.networks.build import Network, layer_names, own_network, searched_parts
 from cospex.networks.store import Scales, open_network, write_listing, write_network
 from cospex.paths import file_key
 from cospex.profiles.study import load_study
-from cospex.progress import progress
-from cospex.workers import in_order
+from cospex.runtime.job import Job
+from cospex.runtime.progress import progress
+from cospex.runtime.workers import in_order
 
 log = logging.getLogger(__name__)
 

@@ -13,14 +13,14 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from cospex.arrays import MappedArrays, mapped, save_arrays
 from cospex.errors import InputError
-from cospex.files import atomic
-from cospex.manifest import NETWORK_MAGIC, Manifest
 from cospex.networks.build import Network, OwnNetwork, StudyFactors, layer_names
 from cospex.networks.weights import Moments
 from cospex.paths import ResultPaths
 from cospex.profiles.study import Study
+from cospex.runtime.arrays import MappedArrays, mapped, save_arrays
+from cospex.runtime.files import atomic
+from cospex.runtime.manifest import NETWORK_MAGIC, Manifest
 
 FORMAT_VERSION = 4
 # The magic word and the version; four sizes; signed.

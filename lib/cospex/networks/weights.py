@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.networks.correlation import MIN_SHARED_SAMPLES, band_correlation, prepare
-from cospex.profiles.rows import Rows
+from cospex.profiles.stored_rows import Rows
 
 VIRTUAL_SAMPLES = 10
 _BAND = 64

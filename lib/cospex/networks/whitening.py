@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
-from cospex.profiles.ranks import midranks
+from cospex.stats.ranks import normal_scores
+from cospex.stats.rows import centred_unit_rows, unit_rows
 
 NEIGHBOURS = 30
 # A tile of cosines stays in the cache.
@@ -21,18 +21,13 @@ def whiten(values: NDArray[np.float64]) -> NDArray[np.float32]:
 
     A column still stands for its sample, so a resample needs no new whitening.
     """
-    ranks, counts = midranks(values), np.isfinite(values).sum(axis=1)
-    scores = ndtri((ranks + 0.5) / np.maximum(counts, 1)[:, None])
-    scores -= np.nansum(scores, axis=1, keepdims=True) / np.maximum(counts, 1)[:, None]
-    rows = _unit_rows(np.nan_to_num(scores))
+    rows = centred_unit_rows(normal_scores(values))
     variances, axes = np.linalg.eigh(rows.T @ rows)
     kept = variances > _NEGLIGIBLE * variances[-1]
     if not kept.any():
         return np.zeros(values.shape, np.float32)
     floored = np.maximum(variances[kept], np.median(variances[kept]))
-    return _unit_rows(rows @ (axes[:, kept] / np.sqrt(floored) @ axes[:, kept].T)).astype(
-        np.float32
-    )
+    return unit_rows(rows @ (axes[:, kept] / np.sqrt(floored) @ axes[:, kept].T)).astype(np.float32)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -99,11 +94,6 @@ def _nearest_of(
 def _empty_lists(count: int, bar: float) -> tuple[NDArray[np.int32], NDArray, NDArray]:
     found = np.full((count, NEIGHBOURS), -1, np.int32)
     return found, np.full(found.shape, bar, np.float32), np.full(count, bar, np.float32)
-
-
-def _unit_rows(rows: NDArray) -> NDArray:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows / np.where(lengths > _NEGLIGIBLE, lengths, np.inf)
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from cospex.config import Config, complete, load_config
+from cospex.config.addresses import local_path
 from cospex.errors import InputError
 from cospex.notebook.inputs import Tables, unpack
 from cospex.profiles.checkup import check_inputs
@@ -17,7 +18,6 @@ from cospex.profiles.inputs import require_inputs
 from cospex.profiles.steps import TABLES
 from cospex.profiles.study import Study
 from cospex.profiles.synonyms import read_synonyms
-from cospex.readers.references.addresses import local_path
 from cospex.readers.samples_sheet import read_samples
 from cospex.readers.sheet import Sheet
 

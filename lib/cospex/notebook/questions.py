@@ -8,14 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from cospex.analysis.new_datasets import on_nodes, read_new
-from cospex.analysis.replication import Replication
-from cospex.analysis.sample_traits import match_traits
-from cospex.analysis.scoring import DRAWS, score_datasets
-from cospex.analysis.traits import relate_traits, untested_traits
+from cospex.associations.sample_traits import match_traits
+from cospex.associations.traits import relate_traits, untested_traits
 from cospex.errors import InputError
-from cospex.finished import find_results
-from cospex.job import tell
 from cospex.networks.build import build_networks
 from cospex.notebook.inputs import Tables, sample_sheet
 from cospex.notebook.loaded import LoadedStudy, study_of_tables
@@ -25,7 +20,12 @@ from cospex.query.answer import Answer, run_query
 from cospex.query.networks import open_study, whole_networks
 from cospex.query.stored import open_profiles
 from cospex.readers.samples_sheet import as_sheet, read_samples
-from cospex.settings import run_config
+from cospex.replication.new_datasets import on_nodes, read_new
+from cospex.replication.scoring import DRAWS, score_datasets
+from cospex.replication.verdicts import Replication
+from cospex.runtime.freshness import find_results
+from cospex.runtime.job import tell
+from cospex.runtime.settings import run_config
 
 Source = Run | LoadedStudy | str | Path
 

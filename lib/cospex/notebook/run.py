@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from cospex.analysis.associations import Associations
+from cospex.associations.tables import Associations
 from cospex.enrichment.tables import COLUMNS, TERM_COLUMNS
 from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind

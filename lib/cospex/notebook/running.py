@@ -8,24 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from cospex.analysis.candidates import find_candidates
-from cospex.analysis.diagnostics import diagnose
-from cospex.analysis.pipeline import associate
-from cospex.analysis.sample_traits import match_traits
+from cospex.associations.candidates import find_candidates
+from cospex.associations.pipeline import associate
+from cospex.associations.sample_traits import match_traits
 from cospex.config import study_config
 from cospex.enrichment.checkup import lay_references
 from cospex.enrichment.pipeline import enrich
 from cospex.enrichment.plan import Plan, make_plan
 from cospex.errors import InputError
-from cospex.files import read_result
-from cospex.finished import (
-    find_results,
-    later_tables,
-    mined_tables,
-    of_earlier_run,
-    require_whole,
-    staleness,
-)
 from cospex.kinds import FAMILIES, kinds_of
 from cospex.mining.pipeline import mine
 from cospex.mining.results import Results
@@ -34,16 +24,26 @@ from cospex.notebook.inputs import Tables
 from cospex.notebook.loaded import SEARCH_SETTINGS, LoadedStudy, load, with_settings
 from cospex.notebook.run import Run
 from cospex.paths import DOWNLOADS
-from cospex.profiles.groups import too_few_groups
+from cospex.profiles.checks.groups import too_few_groups
 from cospex.profiles.steps import TABLES
 from cospex.query.answer import search_settings
+from cospex.query.diagnostics import diagnose
 from cospex.query.networks import whole_networks
 from cospex.readers.table import missing_file
 from cospex.report.findings import Findings
 from cospex.report.reading import read_findings
 from cospex.report.wording import plural
-from cospex.settings import run_config
-from cospex.workers import in_order
+from cospex.runtime.files import read_result
+from cospex.runtime.freshness import (
+    find_results,
+    later_tables,
+    mined_tables,
+    of_earlier_run,
+    require_whole,
+    staleness,
+)
+from cospex.runtime.settings import run_config
+from cospex.runtime.workers import in_order
 
 _PROFILE_TEXT = [
     *("id", "symbol", "host", "chrom", "strand", "band", "event", "type", "layer", "reason"),

@@ -10,15 +10,15 @@ import pandas as pd
 
 from cospex.config import Config
 from cospex.errors import InputError
+from cospex.events.catalogue import make_catalogue
 from cospex.paths import DOWNLOADS
-from cospex.profiles.catalogue import make_catalogue
 from cospex.profiles.index import Index, build_index, dataset_table, index_settings
 from cospex.profiles.inputs import Inputs
 from cospex.profiles.load import load_profile, read_measurements
 from cospex.profiles.synonyms import DATES_ONLY, read_synonyms
-from cospex.progress import progress
 from cospex.readers.annotation import read_annotation
 from cospex.readers.exon_table import read_exon_table
+from cospex.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.profiles.quantify import Values
+from cospex.events.quantify import Values
 
 _ROUNDING = 1e-9
 

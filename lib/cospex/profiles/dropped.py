@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 import pandas as pd
 
-from cospex.profiles.catalogue import Catalogue
-from cospex.profiles.event_ids import event_ids
+from cospex.events.catalogue import Catalogue
+from cospex.events.event_ids import event_ids
 from cospex.profiles.profile import Profile
 
 COLUMNS = ["layer", "id", "symbol", "reason", "cause"]

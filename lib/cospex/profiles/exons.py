@@ -8,8 +8,12 @@ import pandas as pd
 
 from cospex.config import Config
 from cospex.errors import InputError
-from cospex.profiles.catalogue import Catalogue
-from cospex.profiles.event_ids import PLACE_COLUMNS, event_ids
+from cospex.events.catalogue import Catalogue
+from cospex.events.event_ids import PLACE_COLUMNS, event_ids
+from cospex.events.junctions import with_annotated_events, with_annotated_hosts
+from cospex.events.placing import check_build, on_annotated_nodes, with_hosts_by_place
+from cospex.events.quantify import Values, paper_inclusion, ratio_inclusion
+from cospex.profiles.checks.pairing import check_order
 from cospex.profiles.genes import Genes
 from cospex.profiles.hosts import (
     check_hosts,
@@ -17,13 +21,10 @@ from cospex.profiles.hosts import (
     hosts_as_genes,
     with_pooled_hosts,
 )
-from cospex.profiles.junctions import with_annotated_events, with_annotated_hosts
-from cospex.profiles.pairing import check_order
-from cospex.profiles.placing import check_build, on_annotated_nodes, with_hosts_by_place
-from cospex.profiles.presence import MIN_SAMPLES, spread
-from cospex.profiles.quantify import Values, paper_inclusion, ratio_inclusion
+from cospex.profiles.presence import MIN_SAMPLES
 from cospex.profiles.synonyms import Synonyms
 from cospex.readers.splicing.events import Inclusion
+from cospex.stats.rows import spread
 
 COLUMNS = ("key", "name", "event", "host", "type", "chrom", "strand", *PLACE_COLUMNS)
 

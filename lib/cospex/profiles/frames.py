@@ -8,12 +8,12 @@ import pandas as pd
 
 from cospex.config import Config
 from cospex.errors import InputError
+from cospex.profiles.checks.pairing import no_abundance
+from cospex.profiles.checks.scales import may_be_logs
 from cospex.profiles.genes import check_shape
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.load import choose_samples
-from cospex.profiles.pairing import no_abundance
 from cospex.profiles.profile import Measurements, make_profile
-from cospex.profiles.scales import may_be_logs
 from cospex.profiles.study import Study
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import frame_abundance

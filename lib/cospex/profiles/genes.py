@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.errors import InputError
-from cospex.profiles.catalogue import Catalogue
+from cospex.events.catalogue import Catalogue
+from cospex.events.quantify import Values, gene_sums
+from cospex.profiles.checks.scales import normalised, sample_factors, settle_scale
 from cospex.profiles.gene_rows import one_row_each, split_ids
 from cospex.profiles.notes import note_dates, note_unmatched
-from cospex.profiles.quantify import Values, gene_sums
-from cospex.profiles.scales import normalised, sample_factors, settle_scale
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, sum_rows
 from cospex.readers.ids import bare_id, is_accession, match_ids, primary

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from cospex.errors import InputError
-from cospex.profiles.catalogue import Catalogue
+from cospex.events.catalogue import Catalogue
 from cospex.profiles.genes import Genes
-from cospex.profiles.presence import row_means
 from cospex.profiles.synonyms import Synonyms
 from cospex.readers.ids import bare_id, match_ids, primary, unprefixed
 from cospex.readers.matrix import transposed
 from cospex.readers.splicing.events import Inclusion
+from cospex.stats.rows import row_means
 
 # SUPPA's --pool-genes joins overlapping genes so.
 _POOL = re.compile(r"_and_")

@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.errors import InputError
+from cospex.events.catalogue import Catalogue
+from cospex.events.event_ids import PLACE_COLUMNS, event_ids
+from cospex.events.mirrors import find_twins
 from cospex.kinds import FAMILIES
-from cospex.profiles.agreement import check_agreement
-from cospex.profiles.catalogue import Catalogue
+from cospex.profiles.checks.compatibility import check_agreement
+from cospex.profiles.checks.groups import join_groups
+from cospex.profiles.checks.limits import check_count
+from cospex.profiles.checks.shared_samples import shared_samples
 from cospex.profiles.dropped import dropped_table
-from cospex.profiles.event_ids import PLACE_COLUMNS, event_ids
-from cospex.profiles.groups import join_groups
-from cospex.profiles.limits import check_count
-from cospex.profiles.overlap import shared_samples
 from cospex.profiles.profile import NO_EXPRESSION, Profile
-from cospex.profiles.rows import Rows
+from cospex.profiles.stored_rows import Rows
 from cospex.profiles.study import EXON_COLUMNS, GENE_COLUMNS, Dataset, Nodes, Study
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
-from cospex.profiles.twins import find_twins
 from cospex.readers.chromosomes import one_style
 from cospex.readers.ids import unversioned
 from cospex.readers.splicing.events import EVENT_TYPES
@@ -69,7 +69,8 @@ def build_index(
     if coupled:
         _require_nodes(exons, "exon", profiles)
     if coupled and not keep_twins:
-        twins = find_twins(profiles, exons[exons["reason"] == ""])
+        present = ((p.exons["key"][p.exons["reason"] == ""], p.inclusion) for p in profiles)
+        twins = find_twins(present, exons[exons["reason"] == ""])
         exons.loc[twins.index, "reason"] = "its levels equal or mirror those of " + twins
         exons.loc[twins.index, "cause"] = "its levels equal or mirror those of another event"
     kept_exons = exons[exons["reason"] == ""].sort_values("id")

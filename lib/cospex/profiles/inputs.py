@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from cospex.config import Config
+from cospex.config.addresses import is_address, local_path
 from cospex.errors import InputError
-from cospex.profiles.limits import check_count
+from cospex.profiles.checks.limits import check_count
 from cospex.readers.datasets_sheet import Entry, read_datasets
-from cospex.readers.references.addresses import is_address, local_path
 from cospex.readers.samples_sheet import apply_samples
 from cospex.readers.table import missing_file
 

@@ -9,10 +9,10 @@ import pandas as pd
 
 from cospex.config import Config
 from cospex.errors import InputError
-from cospex.profiles.catalogue import Catalogue
-from cospex.profiles.derived import without_derived
+from cospex.events.catalogue import Catalogue
+from cospex.profiles.checks.pairing import no_abundance, pair_samples
+from cospex.profiles.checks.summary_columns import without_derived
 from cospex.profiles.genes import check_shape
-from cospex.profiles.pairing import no_abundance, pair_samples
 from cospex.profiles.profile import Measurements, Profile, make_profile
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, read_abundance

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.profiles.catalogue import Catalogue
-from cospex.profiles.event_ids import event_ids
+from cospex.events.catalogue import Catalogue
+from cospex.events.event_ids import event_ids
 from cospex.profiles.synonyms import as_date
 from cospex.readers.table import first_few
 

@@ -6,21 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.config import Config
-from cospex.profiles.quantify import Values
+from cospex.events.quantify import Values
+from cospex.stats.rows import row_means, spread
 
 MIN_SAMPLES = 6
 _ROUNDING = 1e-9
-
-
-def row_means(values: Values) -> Values:
-    """Over the measured samples; 0 where there is none."""
-    return np.nansum(values, axis=1) / np.maximum(np.isfinite(values).sum(axis=1), 1)
-
-
-def spread(values: Values) -> Values:
-    """Each row's standard deviation over its measured samples."""
-    squares = np.nansum((values - row_means(values)[:, None]) ** 2, axis=1)
-    return np.sqrt(squares / np.maximum(np.isfinite(values).sum(axis=1) - 1, 1))
 
 
 def gene_reasons(expression: Values, abundance: Values | None, settings: Config) -> NDArray:

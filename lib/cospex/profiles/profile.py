@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.errors import InputError
-from cospex.profiles.catalogue import Catalogue
+from cospex.events.catalogue import Catalogue
+from cospex.events.quantify import Values
+from cospex.profiles.checks.pairing import check_pairing
 from cospex.profiles.covariates import design_matrix, fitted_exactly, fitted_terms, regress_out
 from cospex.profiles.exons import (
     exons_from_events,
@@ -20,13 +22,12 @@ from cospex.profiles.exons import (
     no_exons,
 )
 from cospex.profiles.genes import genes_from_table, genes_from_transcripts
-from cospex.profiles.pairing import check_pairing
-from cospex.profiles.presence import MIN_SAMPLES, exon_reasons, gene_reasons, row_means
-from cospex.profiles.quantify import Values
+from cospex.profiles.presence import MIN_SAMPLES, exon_reasons, gene_reasons
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance
 from cospex.readers.splicing.events import Inclusion
 from cospex.readers.table import first_few
+from cospex.stats.rows import row_means
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from cospex.arrays import MappedArrays, save_arrays
+from cospex.runtime.arrays import MappedArrays, save_arrays
 
 Record = TypeVar("Record")
 

@@ -6,25 +6,25 @@ from contextlib import contextmanager
 from dataclasses import asdict
 
 from cospex.config import Config
-from cospex.files import write_result
-from cospex.job import Job, logging_to, tell
+from cospex.events.catalogue import Catalogue, make_catalogue
 from cospex.paths import file_key
-from cospex.profiles.catalogue import Catalogue, make_catalogue
+from cospex.profiles.checks.groups import describe_groups, too_few_groups
+from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.dropped import describe_dropped
-from cospex.profiles.groups import describe_groups, too_few_groups
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.inputs import Inputs
 from cospex.profiles.load import load_profile
 from cospex.profiles.profile import Profile
-from cospex.profiles.quality import sample_quality
 from cospex.profiles.record import load_record, save_record
 from cospex.profiles.study import save_study
 from cospex.profiles.synonyms import read_synonyms
-from cospex.progress import progress
 from cospex.readers.annotation import read_annotation
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.exon_table import read_exon_table
-from cospex.workers import in_order
+from cospex.runtime.files import write_result
+from cospex.runtime.job import Job, logging_to, tell
+from cospex.runtime.progress import progress
+from cospex.runtime.workers import in_order
 
 log = logging.getLogger(__name__)
 

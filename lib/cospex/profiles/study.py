@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.arrays import MappedArrays, save_arrays
 from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
-from cospex.profiles.rows import Rows, RowsField
+from cospex.profiles.stored_rows import Rows, RowsField
+from cospex.runtime.arrays import MappedArrays, save_arrays
 
 GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence", "band", "length")
 EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence", "type")

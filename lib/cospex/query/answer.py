@@ -10,13 +10,13 @@ import pandas as pd
 
 from cospex.config import complete
 from cospex.errors import InputError
-from cospex.files import split_list
-from cospex.mining.marks import check_hosts
+from cospex.mining.tables.marks import check_hosts
 from cospex.query.names import find_nodes
 from cospex.query.networks import Layer, Networks
+from cospex.query.one_layer import QuerySettings, Reach, find_module, plain_chain
 from cospex.query.other_layer import find_partners
-from cospex.query.search import QuerySettings, Reach, find_module, plain_chain
 from cospex.query.stored import write_tables
+from cospex.runtime.files import split_list
 
 _OTHER_COLUMNS = ["layer", "id", "symbol", "host", "heaviness", "coupled"]
 _HOST_COLUMNS = ["follows_host", "host_correlation"]

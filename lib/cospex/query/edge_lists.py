@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
-from cospex.mining.shuffles import make_layers
+from cospex.mining.significance.shuffles import make_layers
 from cospex.networks.matrices import FULL_WEIGHT, MatrixStack
 from cospex.query.networks import Layer, Networks
 from cospex.readers.edges import edge_list_files, read_edges

@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cospex.finished import find_results
 from cospex.kinds import KINDS
 from cospex.mining.model import Layers
-from cospex.mining.shuffles import make_layers
+from cospex.mining.significance.shuffles import make_layers
 from cospex.networks.build import StudyFactors, build_networks, layer_hosts
 from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Stack
@@ -19,7 +18,8 @@ from cospex.paths import ResultPaths
 from cospex.profiles.study import Study
 from cospex.query.names import node_table
 from cospex.query.stored import finding_table, open_profiles
-from cospex.settings import settings_used
+from cospex.runtime.freshness import find_results
+from cospex.runtime.settings import settings_used
 
 
 @dataclass(frozen=True)

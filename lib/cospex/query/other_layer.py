@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining import tuning
-from cospex.mining.growth import Grown, grow
+from cospex.mining.growth.grow import Grown, grow
+from cospex.mining.growth.starts import edge_starts
 from cospex.mining.model import Layers, Limits
-from cospex.mining.shuffles import Trade, strata
-from cospex.mining.starts import edge_starts
+from cospex.mining.significance.shuffles import Trade, strata
 from cospex.networks.stack import Oriented, Stack, aligned
-from cospex.query.search import MIN_SIZE, QuerySettings
+from cospex.query.one_layer import MIN_SIZE, QuerySettings
 
 _STARTS = 3
 # Starts cost the square of the nodes, so they come from the module's best hosts.

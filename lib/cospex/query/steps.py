@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from cospex.errors import InputError
-from cospex.finished import find_results
 from cospex.paths import CONFIG_FILE
 from cospex.query.answer import run_query, write_answer
 from cospex.query.networks import open_study
+from cospex.runtime.freshness import find_results
 
 logger = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from cospex.errors import InputError
-from cospex.files import read_result, write_result
-from cospex.finished import of_earlier_run, require_whole
 from cospex.kinds import Kind
 from cospex.paths import ResultPaths
 from cospex.profiles.study import Study, load_study
+from cospex.runtime.files import read_result, write_result
+from cospex.runtime.freshness import of_earlier_run, require_whole
 
 
 def open_profiles(folder: Path, paths: ResultPaths) -> tuple[Study, pd.DataFrame | None]:

@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from cospex.errors import InputError
-from cospex.profiles.presence import row_means, spread
 from cospex.profiles.study import Dataset, Study
 from cospex.query.names import find_gene, node_table
-from cospex.query.pooling import Weighted, as_one, normal_scores, two_sided
+from cospex.stats.fdr import benjamini_hochberg
+from cospex.stats.pooling import Weighted, as_one, two_sided
+from cospex.stats.ranks import normal_scores
+from cospex.stats.rows import centred_unit_rows, spread
 
 # So many of a dataset's genes stand for all, and so many events for the study's.
 _TYPICAL_GENES, _TYPICAL_EVENTS = 1000, 5000
@@ -56,8 +58,8 @@ def find_targets(whole: Study, gene: str, dropped: pd.DataFrame | None = None) -
         correlation=(r / squares).round(4),
         n_datasets=counts.astype(int),
         p_value=p_values,
-        q_value=_step_up(p_values),
-        sampling_q_value=_step_up(two_sided(z)),
+        q_value=benjamini_hochberg(p_values),
+        sampling_q_value=benjamini_hochberg(two_sided(z)),
         type=types,
     )
     order = np.argsort(-strength, kind="stable")
@@ -82,8 +84,8 @@ class _Factor:
         """Each event's r and z, and the mean and deviation that its z has with other genes."""
         dataset, measured = self._dataset, np.isfinite(self._values[0])
         samples = slice(None) if measured.all() else measured
-        (factor,) = _unit_rows(normal_scores(self._values[:, samples]))
-        genes = _unit_rows(self._others[:, samples])
+        (factor,) = centred_unit_rows(normal_scores(self._values[:, samples]))
+        genes = centred_unit_rows(self._others[:, samples])
         average = genes.mean(axis=0)
         axes = np.linalg.qr((genes - average) / np.sqrt(len(genes)), "r")
         # All rows of the profile, since picking the study's would cost more than the rest.
@@ -111,11 +113,6 @@ class _Factor:
         return found[0], found[1:]
 
 
-def _unit_rows(rows: NDArray) -> NDArray:
-    centred = np.nan_to_num(rows - row_means(rows)[:, None])
-    return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), _NEGLIGIBLE)
-
-
 def _judged(
     z: NDArray, mean: NDArray, deviation: NDArray, types: pd.Series
 ) -> tuple[NDArray, NDArray]:
@@ -129,14 +126,6 @@ def _judged(
     tails = ndtr((mean - grid) / deviation) + ndtr((-mean - grid) / deviation)
     logs = np.log(np.maximum(tails.sum(axis=1) / max(len(mean), 1), 1e-300))
     return strength, np.exp(np.interp(strength, grid[:, 0], logs)).clip(two_sided(strength), 1)
-
-
-def _step_up(p_values: NDArray) -> NDArray[np.float64]:
-    """Benjamini and Hochberg's q-values. Importing statsmodels would double a query's time."""
-    order = np.argsort(p_values)[::-1]
-    q = np.empty(len(order))
-    q[order] = np.minimum.accumulate(p_values[order] * len(q) / np.arange(len(q), 0, -1))
-    return q
 
 
 def _shares(whole: Study, factors: list[_Factor], groups: NDArray) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from math import ceil
 import pandas as pd
 
 from cospex.config import Config
-from cospex.mining.definition import TOO_LIGHT, TOO_SMALL, UNCOUPLED, UNDIRECTED
+from cospex.mining.paper.definition import TOO_LIGHT, TOO_SMALL, UNCOUPLED, UNDIRECTED
 from cospex.mining.programmes import UNSTABLE
 from cospex.mining.results import SIGNIFICANT
 

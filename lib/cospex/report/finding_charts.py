@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.analysis.cores import Members
+from cospex.associations.numbered_cores import Members
 from cospex.errors import InputError
 from cospex.networks.build import layer_values
-from cospex.profiles.eigengene import signed_mean, standard_rows
 from cospex.report.charts import (
     CATEGORIES,
     DIVERGING,
@@ -37,6 +36,7 @@ from cospex.report.charts import (
 from cospex.report.descriptions import regulator_label, significant
 from cospex.report.findings import Finding, Findings
 from cospex.report.wording import EVENT_TYPES, MEMBERS, VALUES, counted, heaviness_note, share
+from cospex.stats.rows import signed_mean, standard_rows
 
 _STANDARD = Scale("Standard deviations", DIVERGING, -2.5, 2.5)
 _TRACKS = 5

@@ -10,21 +10,27 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.analysis.associations import Associations, no_associations
-from cospex.analysis.cores import Core, exon_labels, find_cores, gene_labels, heaviness_grid
-from cospex.analysis.sample_scores import sample_scores, sample_table
+from cospex.associations.numbered_cores import (
+    Core,
+    exon_labels,
+    find_cores,
+    gene_labels,
+    heaviness_grid,
+)
+from cospex.associations.sample_scores import sample_scores, sample_table
+from cospex.associations.tables import Associations, no_associations
 from cospex.config import Config
 from cospex.enrichment.tables import Enrichment
 from cospex.errors import InputError
-from cospex.files import split_list
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind, kinds_of
-from cospex.mining.overlaps import LEAST_SHARE
 from cospex.mining.results import Results
+from cospex.mining.tables.overlaps import LEAST_SHARE
 from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
 from cospex.networks.stack import Stack
-from cospex.profiles.quality import sample_quality
+from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.study import Study
 from cospex.report.descriptions import TRUST, Description, Row, description
+from cospex.runtime.files import split_list
 
 _LISTED_REGULATORS = 10
 _EDGES_A_MEMBER = 5

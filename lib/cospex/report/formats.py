@@ -7,12 +7,12 @@ from html import escape
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.analysis.cores import Core, typed
-from cospex.files import as_text
+from cospex.associations.numbered_cores import Core, typed
 from cospex.kinds import Kind
 from cospex.mining.results import classify
 from cospex.profiles.study import Nodes
 from cospex.report.findings import Finding, Findings
+from cospex.runtime.files import as_text
 
 _GRAPH_KEYS = {
     "graph": {"title": "string", "family_class": "string", "q_value": "double"},

@@ -8,12 +8,12 @@ import pandas as pd
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from cospex.config.addresses import without_credentials
 from cospex.kinds import KINDS, Kind
 from cospex.mining.results import SIGNIFICANT
-from cospex.mining.stability import FOLDS, RESAMPLES
+from cospex.mining.significance.stability import FOLDS, RESAMPLES
 from cospex.networks.build import layer_names
 from cospex.paths import source_hash
-from cospex.readers.references.addresses import without_credentials
 from cospex.report import wording
 from cospex.report.advice import funnel_steps, without_families, without_significance
 from cospex.report.descriptions import LEADING_GENES, TRUST, WARNINGS, regulator_label, significant

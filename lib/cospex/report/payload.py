@@ -8,7 +8,6 @@ from dataclasses import asdict, replace
 from math import isfinite
 from typing import Any
 
-from cospex.files import split_list
 from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
 from cospex.report import finding_charts, quality_charts, study_charts
@@ -16,6 +15,7 @@ from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, HeatMap, rou
 from cospex.report.descriptions import TRUST, WARNINGS, Row, significant, term_order
 from cospex.report.findings import Finding, Findings
 from cospex.report.wording import EVENT_TYPES, abridged, measure_title, plural, reference_title
+from cospex.runtime.files import split_list
 
 _SCATTERED_REGULATORS = 3
 _NAMED_MEMBERS = 8

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
 
-from cospex.files import atomic
+from cospex.runtime.files import atomic
 
 _PACKAGES = ("cospex", "snakemake", "numpy", "scipy", "pandas", "numba", "statsmodels", "goatools")
 

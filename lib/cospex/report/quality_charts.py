@@ -3,14 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.mining.marks import EXPLAINED_SHARE, correlation
-from cospex.profiles.eigengene import standardised
-from cospex.profiles.presence import row_means
+from cospex.mining.tables.marks import EXPLAINED_SHARE, correlation
 from cospex.report.charts import DIVERGING, Grid, Key, Plot, Scale
 from cospex.report.finding_charts import dataset_share, drawn_datasets, scatter_panel, scores_in
 from cospex.report.findings import Finding, Findings
 from cospex.report.study_charts import finding_label, trust_keys
 from cospex.report.wording import VALUES, measure_title, share
+from cospex.stats.rows import row_means, standardised
 
 
 def quality_chart(findings: Findings, limit: int = 40) -> Grid | None:

@@ -7,21 +7,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from cospex.analysis.associations import no_associations, read_associations
+from cospex.associations.tables import no_associations, read_associations
 from cospex.config import Config
 from cospex.enrichment.tables import no_enrichment, read_enrichment
-from cospex.files import read_checksums, read_result
 from cospex.kinds import kinds_of
 from cospex.mining.results import read_results
 from cospex.networks.build import layer_names
 from cospex.paths import ResultPaths
-from cospex.profiles.groups import describe_groups
+from cospex.profiles.checks.groups import describe_groups
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import Study, load_study
 from cospex.query.listed import TABLES, listed_queries
 from cospex.query.networks import study_factors
 from cospex.readers.datasets_sheet import Entry
 from cospex.report.findings import Findings
+from cospex.runtime.files import read_checksums, read_result
 
 _TEXT = [
     *("dataset", "note", "group", "closest", "sample", "other_dataset", "other_sample"),

@@ -7,10 +7,7 @@ from pathlib import Path
 
 from cospex.config import Config
 from cospex.enrichment.figure import save_figure
-from cospex.files import atomic, write_result
-from cospex.job import tell
 from cospex.kinds import Kind
-from cospex.manifest import Manifest
 from cospex.paths import ResultPaths
 from cospex.report.charts import Chart
 from cospex.report.findings import Findings
@@ -21,6 +18,9 @@ from cospex.report.provenance import write_checksums
 from cospex.report.reading import read_context, read_findings
 from cospex.report.study_charts import activity_chart, scores_chart
 from cospex.report.wording import plural
+from cospex.runtime.files import atomic, write_result
+from cospex.runtime.job import tell
+from cospex.runtime.manifest import Manifest
 
 
 def write_report(folder: Path, config: Config, inputs: Iterable[str]) -> list[str]:

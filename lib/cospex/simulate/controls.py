@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cospex.mining.shuffles import Renaming
+from cospex.mining.significance.shuffles import Renaming
 from cospex.profiles.study import Dataset, Study
 
 

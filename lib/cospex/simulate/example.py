@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.files import atomic, write_result
 from cospex.profiles.study import Dataset
+from cospex.runtime.files import atomic, write_result
 from cospex.simulate.modules import Design, Simulation, simulate
 from cospex.simulate.regulation import Regulated, Regulation, regulated
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cospex.files import atomic, read_result, write_result
+from cospex.runtime.files import atomic, read_result, write_result
 from cospex.simulate.parameters import CORES, DATASET_NORMS, NORMS
 
 _ROW_TITLES = {"prefix": "Solver's ranking alone", "refined": "Refined core (default)"}

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.files import split_list
 from cospex.profiles.study import Study
+from cospex.runtime.files import split_list
 from cospex.simulate.modules import Module
 
 RECOVERED = 0.7

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cospex.files import split_list, write_result
+from cospex.runtime.files import split_list, write_result
 from cospex.simulate.regulation import CANDIDATES
 
 EXAMPLE_REFERENCES = {

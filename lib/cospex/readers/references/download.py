@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from cospex.config.addresses import CHECKSUM, without_credentials
 from cospex.errors import InputError
-from cospex.files import atomic
-from cospex.readers.references.addresses import CHECKSUM, without_credentials
 from cospex.readers.references.source import is_web_page
+from cospex.runtime.files import atomic
 
 _CHUNK_BYTES = 2**20
 

@@ -1,0 +1,1 @@
+"""What the sample scores go with: regulators, linked programmes and traits."""

@@ -1,0 +1,41 @@
+"""Read a study's traits and candidate regulators as the workflow would, and say what is wrong."""
+
+import logging
+from pathlib import Path
+
+from cospex.associations.candidates import find_candidates
+from cospex.associations.sample_traits import match_traits
+from cospex.config import Config
+from cospex.config.addresses import local_path
+from cospex.errors import InputError
+from cospex.profiles.study import Study
+from cospex.readers.samples_sheet import read_samples
+
+logger = logging.getLogger(__name__)
+
+
+def check_associations(config: Config, whole: Study) -> list[str]:
+    """The problems of the study in the working directory. Notes go to the log."""
+    problems = []
+    for check in (_check_traits, _check_candidates):
+        try:
+            check(config, whole)
+        except InputError as problem:
+            problems.append(str(problem))
+    return problems
+
+
+def _check_traits(config: Config, whole: Study) -> None:
+    if "samples" in config:
+        for note in match_traits(
+            whole, read_samples(str(Path(config["samples"]).expanduser()))
+        ).notes:
+            logger.warning(note)
+
+
+def _check_candidates(config: Config, whole: Study) -> None:
+    """A file that is missing, or yet to be downloaded, is told of with the other references."""
+    references = config["references"]
+    files = [local_path(references[key]) for key in ("regulators", "gene_ids") if key in references]
+    if "regulators" in references and all(Path(file).is_file() for file in files):
+        find_candidates(references, whole.nodes.genes)

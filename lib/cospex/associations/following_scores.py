@@ -1,0 +1,99 @@
+"""What follows the findings' sample scores across their datasets: genes, or other scores."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cospex.associations.numbered_cores import Core
+from cospex.associations.peers import LEAST_STRATUM, Following, Pool
+from cospex.associations.sample_scores import Scorer
+from cospex.profiles.study import Dataset, Study
+from cospex.stats.correlation import correlate, sampling_z
+from cospex.stats.fdr import benjamini_hochberg
+from cospex.stats.pooling import Weighted, two_sided
+from cospex.stats.ranks import normal_scores
+from cospex.stats.rows import spread
+
+# Abundant genes are measured better, and so correlate more with anything.
+_LEVELS = 8
+_LEAST_GROUPS = 2
+
+
+def compare(dataset: Dataset, scores: NDArray, rows: NDArray, paired: bool = False) -> NDArray:
+    """The degrees of freedom, r and its z, stacked."""
+    r, counts = correlate(normal_scores(scores), rows, paired)
+    freedom = counts - 2 - dataset.fitted_terms
+    return np.stack([freedom, r, sampling_z(r, freedom)])
+
+
+# From a dataset, the stratum of each of its genes, the numbers of some cores and their scores, to
+# their `compare` with all rows, NaN where untested, the rows' places among `Peers`, and how much
+# each row varies.
+Compared = tuple[NDArray, NDArray, NDArray]
+Comparison = Callable[[Dataset, NDArray, NDArray, NDArray], Compared]
+
+
+def follow(whole: Study, cores: Sequence[Core], n_rows: int, comparison: Comparison) -> Following:
+    """Cores x rows, each core over its own datasets. Exons give the score, if there are any."""
+    scorer = Scorer(cores, scored_layer(cores))
+    active, pool = activity(cores, whole), Pool((len(cores), n_rows))
+    levels = level_strata(whole.nodes.genes["level"].to_numpy())
+
+    def evidence(k: int, chosen: NDArray) -> Weighted:
+        dataset, found = whole.datasets[k], np.zeros((4, len(chosen), n_rows), np.float32)
+        places = np.flatnonzero(active[chosen, k])
+        if len(places) and len(dataset.genes):
+            own = chosen[places]
+            scores = scorer.scores(dataset)[own]
+            (freedom, r, z), place, variation = comparison(
+                dataset, levels[dataset.genes], own, scores
+            )
+            # A score varies as much as its members go together.
+            weights = np.sqrt(np.where(np.isnan(z), 0, freedom)) * variation
+            found[:, places] = weights * spread(scores)[:, None], r, z, place
+        return found[0], found[1:]
+
+    groups = whole.groups
+    for group in np.unique(groups):
+        chosen = np.flatnonzero(active[:, groups == group].any(axis=1))
+        pool.add(chosen, (evidence(k, chosen) for k in np.flatnonzero(groups == group).tolist()))
+    return pool.total()
+
+
+def tested_pairs(found: Following) -> pd.DataFrame:
+    """The `core` and `row` of each pair that recurs, with its evidence, the best first."""
+    cores, rows = places = np.nonzero(found.n_groups >= _LEAST_GROUPS)
+    p_values, correlation = two_sided(found.z[places]), found.correlation[places]
+    table = pd.DataFrame(
+        {
+            "core": cores,
+            "row": rows,
+            "correlation": correlation.astype(float).round(4),
+            "n_datasets": found.n_datasets[places],
+            "p_value": p_values,
+            "q_value": benjamini_hochberg(p_values),
+        }
+    )
+    return table.iloc[np.lexsort((-np.abs(correlation), p_values))]
+
+
+def scored_layer(cores: Sequence[Core]) -> str:
+    return "exons" if all("exons" in core.layers for core in cores) else "genes"
+
+
+def activity(cores: Sequence[Core], study: Study) -> NDArray[np.bool_]:
+    """Cores x datasets."""
+    active = np.zeros((len(cores), len(study.datasets)), bool)
+    for row, core in zip(active, cores, strict=True):
+        row[core.datasets] = True
+    return active
+
+
+def level_strata(levels: NDArray) -> NDArray[np.int64]:
+    return quantiles(levels, min(len(levels) // (2 * LEAST_STRATUM), _LEVELS))
+
+
+def quantiles(values: NDArray, count: int) -> NDArray[np.int64]:
+    return values.argsort(kind="stable").argsort() * max(count, 1) // len(values)

@@ -1,0 +1,70 @@
+"""The tables of what the sample scores go with: regulators, linked programmes and traits."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from cospex.paths import ResultPaths
+from cospex.runtime.files import read_result, write_result
+
+_EVIDENCE = ["correlation", "n_datasets", "p_value", "q_value"]
+COLUMNS = {
+    "regulators": [
+        *("family", "rank", "gene", "symbol", *_EVIDENCE),
+        *("motif_q_value", "targets_q_value"),
+    ],
+    "links": ["splicing", "expression", *_EVIDENCE],
+    "traits": [
+        *("family", "layer", "trait", "dataset", "effect", "p_value", "q_value"),
+        *("level", "test", "n_samples", "standard_error", "i_squared"),
+    ],
+    "sample_traits": ["dataset", "sample"],
+    "family_programmes": ["family", "programme", "n_shared", "share"],
+}
+_TEXT = [
+    *("family", "gene", "symbol", "splicing", "expression", "programme"),
+    *("layer", "trait", "dataset", "level", "test"),
+]
+
+
+@dataclass(frozen=True)
+class Associations:
+    """A data frame for each of `ResultPaths.associations`.
+
+    A row of `traits` with an empty `dataset` is pooled, and its `test` is `numeric`, `categorical`
+    or `survival`. `sample_traits` has a column of numbers or of text for each trait. A survival
+    trait NAME has two, `NAME_time` and `NAME_event`.
+    """
+
+    regulators: pd.DataFrame
+    links: pd.DataFrame
+    traits: pd.DataFrame
+    sample_traits: pd.DataFrame
+    family_programmes: pd.DataFrame = field(default_factory=lambda: no_rows("family_programmes"))
+
+
+def no_rows(name: str) -> pd.DataFrame:
+    """One of the tables, empty."""
+    table = pd.DataFrame(columns=COLUMNS[name], dtype=float)
+    return table.astype(dict.fromkeys(table.columns.intersection([*_TEXT, "sample"]), str))
+
+
+def no_associations() -> Associations:
+    return Associations(**{name: no_rows(name) for name in COLUMNS})
+
+
+def write_associations(found: Associations, paths: ResultPaths, folder: str | Path = ".") -> None:
+    for name, path in paths.associations.items():
+        write_result(getattr(found, name), Path(folder) / path)
+
+
+def read_associations(paths: ResultPaths, folder: str | Path = ".") -> Associations:
+    """From a study folder. A table that its run has not written is empty."""
+    tables = {}
+    for name, file in paths.associations.items():
+        path = Path(folder) / file
+        text = COLUMNS[name] if name == "sample_traits" else _TEXT
+        table = read_result(path, text) if path.is_file() else no_rows(name)
+        tables[name] = table if len(table) else no_rows(name)
+    return Associations(**tables)

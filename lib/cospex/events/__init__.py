@@ -1,0 +1,1 @@
+"""What a splicing event is: the catalogue, ids, junctions, places and mirrors."""

@@ -1,0 +1,1 @@
+"""From a few nodes to the module that they belong to."""

@@ -1,0 +1,1 @@
+"""From findings to rows, in the user's own ids."""

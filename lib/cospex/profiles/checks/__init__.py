@@ -1,0 +1,1 @@
+"""Whether a study's values are what they claim to be."""

@@ -1,0 +1,1 @@
+"""Findings in datasets that were not mined."""

@@ -1,0 +1,49 @@
+"""Rows of values with gaps: their means, spreads and scaled forms."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_CONSTANT, _NO_LENGTH = 1e-12, 1e-9
+
+
+def row_means(values: NDArray) -> NDArray:
+    """Over the measured samples; 0 where there is none."""
+    return np.nansum(values, axis=1) / np.maximum(np.isfinite(values).sum(axis=1), 1)
+
+
+def spread(values: NDArray) -> NDArray:
+    """Each row's standard deviation over its measured samples."""
+    squares = np.nansum((values - row_means(values)[:, None]) ** 2, axis=1)
+    return np.sqrt(squares / np.maximum(np.isfinite(values).sum(axis=1) - 1, 1))
+
+
+def unit_rows(rows: NDArray) -> NDArray:
+    """A row without length becomes 0."""
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return rows / np.where(lengths > _NO_LENGTH, lengths, np.inf)
+
+
+def centred_unit_rows(rows: NDArray) -> NDArray:
+    """With 0 for a missing value."""
+    return unit_rows(np.nan_to_num(rows - row_means(rows)[:, None]))
+
+
+def standard_rows(present: NDArray, values: NDArray, nodes: NDArray) -> NDArray[np.float64]:
+    """One dataset's values of `nodes` with mean 0 and SD 1. Missing and absent stay NaN."""
+    rows = np.full((len(nodes), values.shape[1]), np.nan)
+    found = np.isin(nodes, present)
+    rows[found] = standardised(values[present.searchsorted(nodes[found])])
+    return rows
+
+
+def standardised(rows: NDArray) -> NDArray[np.float64]:
+    """A constant row is all NaN."""
+    centred = rows - row_means(rows)[:, None]
+    deviations = np.sqrt(row_means(centred**2))[:, None]
+    return centred / np.where(deviations > _CONSTANT, deviations, np.nan)
+
+
+def signed_mean(standard: NDArray, signs: NDArray) -> NDArray[np.float64]:
+    """The mean of the measured rows times their signs. NaN in a sample that measures none."""
+    measured = np.isfinite(standard).sum(axis=0)
+    return signs @ np.nan_to_num(standard) / np.where(measured, measured, np.nan)
