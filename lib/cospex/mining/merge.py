@@ -34,6 +34,8 @@ class Register:
     def absorbs(self, module: Module) -> bool:
         """Whether it has a twin that is not a mere part of it."""
         least = self._share * len(module[-1])
+        if sum(node in self._holders for node in module[-1].nodes.tolist()) < least:
+            return False
         return any(self._are_twins(module, other) for other in self._sharing(module, least))
 
     def repeats(self, module: Module) -> bool:

@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
+from cospex.mining.grid import ONLY_POINT, Point
 from cospex.networks.stack import Oriented, Stack
 
 # A set of oriented nodes for each layer.
 Module = tuple[Oriented, ...]
-# The solver's lambda and mu.
-Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,8 @@ class Layers:
     The search moves *pairs*. Pair j is node j of the last stack, with gene `hosts[j]` if there
     are two. Datasets of one of `groups` are not independent, and count once. `level` is each gene's
     expression, and `strata` sorts them into like ones. `spreads` says how much more than others
-    a node of one layer varies along the directions that the datasets share.
+    a node of one layer varies along the directions that the datasets share. `point` is where on
+    the grid the search stands.
     """
 
     stacks: tuple[Stack, ...]
@@ -33,10 +33,28 @@ class Layers:
     level: NDArray[np.float64]
     strata: NDArray[np.int64]
     spreads: NDArray[np.float32] | None = None
+    point: Point = ONLY_POINT
 
     @property
     def coupled(self) -> bool:
         return len(self.stacks) == 2
+
+    @cached_property
+    def dimensions(self) -> NDArray[np.float64]:
+        return np.array([stack.dimensions for stack in self.stacks])
+
+    @cached_property
+    def by_stratum(self) -> NDArray[np.uint32]:
+        return np.argsort(self.pair_strata, kind="stable").astype(np.uint32)
+
+    @cached_property
+    def tails(self) -> int:
+        """The ways in which a pair can stand out: each signed layer has two."""
+        return 2 ** sum(stack.signed for stack in self.stacks)
+
+    @cached_property
+    def stratum_sizes(self) -> NDArray[np.int64]:
+        return np.bincount(self.pair_strata)
 
     @cached_property
     def pair_strata(self) -> NDArray[np.uint16]:
@@ -48,10 +66,6 @@ class Layers:
     def hosts_of(self, module: Module) -> tuple[NDArray, ...]:
         """The gene that each member is, or is hosted by."""
         return (*(genes.nodes for genes in module[:-1]), self.hosts[module[-1].nodes])
-
-    def one_a_group(self, ranking: NDArray) -> NDArray[np.int64]:
-        """The first dataset of each group, in the order of `ranking`."""
-        return ranking[first_seen(self.groups[ranking])]
 
 
 @dataclass(frozen=True)
@@ -87,19 +101,12 @@ class Search:
         return cls(**{field.name: settings[field.name] for field in fields(cls)})
 
 
-def grid_points(settings: Mapping[str, Any], coupled: bool) -> list[Point]:
-    """The values of lambda and mu. Without exons both are 0."""
-    if not coupled:
-        return [(0.0, 0.0)]
-    return sorted((float(point["lambda"]), float(point["mu"])) for point in settings["grid"])
-
-
 @dataclass(frozen=True)
 class Limits:
     """The fewest and the most pairs, and the least share of a layer's members that are paired.
 
     `pairs` marks those that may join, and `datasets` lists those that may guide. `complete`
-    asks for growth's last step, completion.
+    asks for growth's last step, completion. A module with less excess than `floor` is not scored.
     """
 
     least: int
@@ -108,6 +115,7 @@ class Limits:
     pairs: NDArray[np.bool_] | None = None
     datasets: NDArray[np.int64] | None = None
     complete: bool = True
+    floor: float = 0
 
 
 @dataclass(frozen=True)
@@ -148,6 +156,7 @@ class Family:
     module: Module
     datasets: NDArray[np.int64] | None = None
     stability: Stability | None = None
+    point: Point = ONLY_POINT
 
 
 def joined(one: Module, other: Module) -> Module:

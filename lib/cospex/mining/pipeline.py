@@ -1,31 +1,39 @@
 """From a study and its networks to the tables of each kind of finding."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
 from cospex.errors import InputError
 from cospex.kinds import FAMILIES, KINDS, Kind, kinds_of
 from cospex.mining.families import FamilySearch
-from cospex.mining.model import Layers, Search, grid_points
+from cospex.mining.grid import Point, grid_points
+from cospex.mining.model import Family, Layers, Module, Search
 from cospex.mining.programmes import ProgrammeSearch
 from cospex.mining.results import Results, no_results
 from cospex.mining.search import Harvest
-from cospex.mining.significance.nulls import Shuffling
+from cospex.mining.significance.nulls import Shuffles, Shuffling
 from cospex.mining.significance.shuffles import make_layers
-from cospex.mining.significance.stability import Resampling
+from cospex.mining.significance.stability import RESAMPLES, Regrown, Resampling
 from cospex.mining.tables.describe import Describer
 from cospex.mining.tables.places import loci
 from cospex.mining.tables.tabulate import tabulate
 from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
+from cospex.networks.factors import FactorStack
 from cospex.networks.sampling import Sampling, sampled_network, sampled_stack
 from cospex.networks.stack import Stack
 from cospex.profiles.study import Study
+from cospex.runtime.progress import progress
+from cospex.runtime.workers import in_order
 
 logger = logging.getLogger(__name__)
+
+# By a resample's number, what each candidate grew to there.
+Resamples = dict[int, list[Module]]
 
 
 def study_layers(study: Study, stacks: Sequence[Stack]) -> Layers:
@@ -43,52 +51,109 @@ def mine(
     if they are not given."""
     if kind not in kinds_of(layer_names(study.nodes)):
         return no_results()
-    networks = networks or build_networks(study, config["network"])
-    part, search = study.part(kind), Search.from_settings(config["mining"])
-    layers = study_layers(part, stacks_of(networks, study.nodes, kind))
-    shuffling = Shuffling(config["seed"], config["significance"]["shuffles"], cores)
-    finder, views, findings = _finder(part, kind, search, config), [layers], Harvest()
-    if len(np.unique(layers.groups)) < search.min_datasets:
-        logger.info("The study has fewer independent datasets than mining.min_datasets.")
-    else:
-        if not kind.layer and search.start == "uniform":
-            views.append(_sampled(part, layers, config))
-        findings = finder.findings(views, Resampling(part.datasets, config["seed"], cores), cores)
-    nulls = shuffling.nulls(views, finder.families, findings.families)
-    describer = Describer(study, kind, layers, finder.search, config["programmes"]["min_stability"])
-    results = tabulate(describer, kind, finder.failures, findings, nulls, cores)
-    for step, count in results.funnel.itertuples(index=False):
-        logger.info("%s, %s: %d", kind.name, step, count)
-    return results
+    networks = networks or build_networks(study, config["network"], cores=cores)
+    miner = Miner(study, networks, kind, config, cores)
+    with in_order(miner.search, miner.points, cores) as found:
+        candidates = miner.candidates(found)
+    findings = miner.findings(candidates, miner.resample(candidates, range(RESAMPLES)))
+    return miner.tables(findings, {})
 
 
 def mine_all(
     study: Study, config: Mapping[str, Any], cores: int = 1, networks: StudyFactors | None = None
 ) -> dict[Kind, Results]:
-    networks = networks or build_networks(study, config["network"])
+    networks = networks or build_networks(study, config["network"], cores=cores)
     return {kind: mine(study, config, kind, cores, networks) for kind in KINDS.values()}
 
 
-def _finder(
-    part: Study, kind: Kind, search: Search, config: Mapping[str, Any]
-) -> FamilySearch | ProgrammeSearch:
+class Miner:
+    """The stages of one kind's search, which `mine` takes in turn and the workflow as jobs."""
+
+    def __init__(
+        self, whole: Study, networks: StudyFactors, kind: Kind, config: Mapping, cores: int = 1
+    ) -> None:
+        self._whole, self._kind, self._config, self._cores = whole, kind, config, cores
+        self._part = whole.part(kind)
+        self._layers = study_layers(self._part, stacks_of(networks, whole.nodes, kind))
+        self._finder = _finder(self._part, kind, config)
+        self.points = grid_points(config["mining"], self._layers.coupled)
+        shuffles = config["significance"]["shuffles"]
+        self.shuffling = Shuffling(
+            self._layers.coupled, self._views, self._shuffled, config["seed"], shuffles, cores
+        )
+
+    def search(self, point: Point) -> Harvest:
+        if len(np.unique(self._layers.groups)) < self._finder.search.min_datasets:
+            logger.info("The study has fewer independent datasets than mining.min_datasets.")
+            return Harvest()
+        return self._finder.at([self._real, *self._views()[1:]], point)
+
+    def candidates(self, searches: Iterable[Harvest]) -> Harvest:
+        """The distinct ones of all points."""
+        return self._finder.candidates(sum(searches, Harvest()))
+
+    def resample(self, candidates: Harvest, numbers: Sequence[int]) -> Resamples:
+        if not (families := candidates.families):
+            return {number: [] for number in numbers}
+        layers, resampling = self._real, Resampling(self._part.datasets, self._config["seed"])
+
+        def regrown(number: int) -> list[Module]:
+            kept = resampling.kept(number)
+            stacks = tuple(cast(FactorStack, stack).resampled(kept) for stack in layers.stacks)
+            at = {point: replace(layers, stacks=stacks, point=point) for point in self.points}
+            return [self._finder.regrow(at[family.point], family) for family in families]
+
+        with in_order(regrown, numbers, self._cores) as found:
+            return dict(zip(numbers, progress(found, "Resamples", len(numbers)), strict=True))
+
+    def findings(self, candidates: Harvest, resamples: Resamples) -> Harvest:
+        modules = zip(*(resamples[number] for number in range(RESAMPLES)), strict=True)
+        return self._finder.findings(self._layers, candidates, list(map(Regrown, modules)))
+
+    def tables(self, findings: Harvest, shuffles: Shuffles) -> Results:
+        """Shuffles that are needed beyond the given ones are run."""
+        kind, finder = self._kind, self._finder
+        nulls = self.shuffling.nulls(findings.families, shuffles)
+        least = self._config["programmes"]["min_stability"]
+        describer = Describer(self._whole, kind, self._layers, finder.search, least)
+        results = tabulate(describer, kind, finder.failures, findings, nulls, self._cores)
+        for step, count in results.funnel.itertuples(index=False):
+            logger.info("%s, %s: %d", kind.name, step, count)
+        return results
+
+    @cached_property
+    def _real(self) -> Layers:
+        return self._finder.prepared(self._layers)
+
+    def _views(self) -> list[Layers]:
+        uniform = not self._kind.layer and self._finder.search.start == "uniform"
+        return [self._layers, self._sampled] if uniform else [self._layers]
+
+    @cached_property
+    def _sampled(self) -> Layers:
+        sampling, seed = Sampling(**self._config["mining"]["sampling"]), self._config["seed"]
+        stacks = []
+        for layer, stack in zip(layer_names(self._part.nodes), self._layers.stacks, strict=True):
+            matrices = [
+                sampled_network(stack, k, sampling, seed, f"{name}.{layer}")
+                for k, name in enumerate(self._part.names)
+            ]
+            stacks.append(sampled_stack(stack, matrices))
+        return replace(self._layers, stacks=tuple(stacks))
+
+    def _shuffled(self, views: Sequence[Layers]) -> list[Family]:
+        """A shuffle keeps its unstable findings, which only makes q-values larger."""
+        found = sum((self._finder.at(views, point) for point in self.points), Harvest())
+        return found.merged(self._finder.search.merge_overlap, self._finder.nesting).families
+
+
+def _finder(part: Study, kind: Kind, config: Mapping[str, Any]) -> FamilySearch | ProgrammeSearch:
+    search, own = Search.from_settings(config["mining"]), config["programmes"]
     if not kind.layer:
-        return FamilySearch(search, grid_points(config["mining"], len(part.nodes.exons) > 0))
-    own = config["programmes"]
+        return FamilySearch(search)
     if own["max_size"] < own["min_size"]:
         raise InputError("The config's programmes.max_size is below min_size. Raise it.")
     search = replace(search, max_size=own["max_size"])
     return ProgrammeSearch(
         search, loci(part.nodes, kind.layer), own["min_size"], own["min_stability"]
     )
-
-
-def _sampled(part: Study, layers: Layers, config: Mapping[str, Any]) -> Layers:
-    sampling, stacks = Sampling(**config["mining"]["sampling"]), []
-    for layer, stack in zip(layer_names(part.nodes), layers.stacks, strict=True):
-        matrices = [
-            sampled_network(stack, k, sampling, config["seed"], f"{name}.{layer}")
-            for k, name in enumerate(part.names)
-        ]
-        stacks.append(sampled_stack(stack, matrices))
-    return replace(layers, stacks=tuple(stacks))

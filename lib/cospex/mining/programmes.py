@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining import tuning
+from cospex.mining.grid import Point
 from cospex.mining.growth.activity import guides_of
 from cospex.mining.growth.empirical_null import node_spreads
-from cospex.mining.growth.grow import beyond_chance
+from cospex.mining.growth.grow import chance_excess, regrow
 from cospex.mining.merge import best_first
 from cospex.mining.model import Family, Layers, Limits, Module, Scores, Search
 from cospex.mining.paper.definition import TOO_SMALL, UNDIRECTED
 from cospex.mining.search import Harvest, grown_modules
-from cospex.mining.significance.stability import Regrown, Resampling, is_same
+from cospex.mining.significance.stability import Regrown, is_same
 from cospex.networks.factors import FactorStack
 
 ONE_LOCUS = "at too few loci"
@@ -33,37 +34,42 @@ class ProgrammeSearch:
     min_size: int
     min_stability: float
     failures = (TOO_SMALL, ONE_LOCUS, TOO_RARE, UNDIRECTED, TOO_WEAK, UNSTABLE)
+    nesting = tuning.NESTING
 
-    def findings(self, views: Sequence[Layers], resampling: Resampling, cores: int) -> Harvest:
-        """The stable ones."""
-        (stack,), groups = views[0].stacks, views[0].groups
-        layers = replace(views[0], spreads=node_spreads(cast(FactorStack, stack), groups))
-        found, distinct = self._candidates(layers), list[Family]()
-        for family in best_first(found.families):
-            if not beyond_chance(layers, family.scores.recurrence):
-                found.funnel[TOO_WEAK] += 1
-            elif not any(is_same(family.module[0], other.module[0]) for other in distinct):
-                distinct.append(family)
-        regrown = resampling.regrown(layers, [each.module for each in distinct], self._limits)
-        stable = Harvest(funnel=found.funnel)
-        for family, again in zip(distinct, regrown, strict=True):
-            stable.judge(self._consensus(layers, family.scores, again))
-        return stable.merged(self.search.merge_overlap, tuning.NESTING)
+    def prepared(self, layers: Layers) -> Layers:
+        """The real study. In a scramble no node follows shared directions."""
+        stack = cast(FactorStack, layers.stacks[0])
+        return replace(layers, spreads=node_spreads(stack, layers.groups))
 
-    def families(self, views: Sequence[Layers]) -> list[Family]:
-        """Those of a shuffle. It keeps its unstable ones, which only makes q-values larger."""
-        found = self._candidates(views[0])
-        return found.merged(self.search.merge_overlap, tuning.NESTING).families
-
-    @property
-    def _limits(self) -> Limits:
-        return Limits(self.min_size, self.search.max_size, complete=False)
-
-    def _candidates(self, layers: Layers) -> Harvest:
-        found = Harvest()
-        for grown in grown_modules(layers, self._limits, self.search, tuning.NESTING):
-            found.add(self._programme(layers, grown.module, grown.scores))
+    def at(self, views: Sequence[Layers], point: Point) -> Harvest:
+        (layers,), found = views, Harvest()
+        limits = self._limits(layers)
+        for grown in grown_modules(layers, limits, self.search, self.nesting):
+            weak = grown.scores.recurrence <= limits.floor
+            found.add(TOO_WEAK if weak else self._programme(layers, grown.module, grown.scores))
         return found
+
+    def candidates(self, found: Harvest) -> Harvest:
+        """Parts of larger ones stay, since only the resamples tell which is the better."""
+        distinct: list[Family] = []
+        for family in best_first(found.families):
+            if not any(is_same(family.module[0], other.module[0]) for other in distinct):
+                distinct.append(family)
+        return Harvest(distinct, found.funnel)
+
+    def regrow(self, layers: Layers, family: Family) -> Module:
+        return regrow(layers, family.module, self._limits(layers))
+
+    def findings(self, layers: Layers, candidates: Harvest, regrown: Sequence[Regrown]) -> Harvest:
+        """The stable ones."""
+        stable = Harvest(funnel=candidates.funnel.copy())
+        for family, again in zip(candidates.families, regrown, strict=True):
+            stable.judge(self._consensus(layers, family.scores, again))
+        return stable.merged(self.search.merge_overlap, self.nesting)
+
+    def _limits(self, layers: Layers) -> Limits:
+        floor = chance_excess(layers)
+        return Limits(self.min_size, self.search.max_size, complete=False, floor=floor)
 
     def _consensus(self, layers: Layers, scores: Scores, again: Regrown) -> Family | str:
         module = (again.consensus(layers.hosts)[: self.search.max_size],)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cospex.mining import tuning
-from cospex.mining.growth.grow import Absorbed, Grown, beyond_chance, grow
+from cospex.mining.growth.grow import Absorbed, Grown, chance_excess, grow
 from cospex.mining.growth.starts import ranked_starts
 from cospex.mining.merge import Register, merge
 from cospex.mining.model import Family, Layers, Limits, Scores, Search
@@ -80,4 +80,4 @@ def grown_modules(
 
 def _is_strong(scores: Scores, layers: Layers) -> bool:
     recurs = scores.recurrence > tuning.STRONG * np.log(len(layers.hosts))
-    return recurs and beyond_chance(layers, scores.leading)
+    return recurs and scores.leading > chance_excess(layers)

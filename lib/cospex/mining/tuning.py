@@ -28,14 +28,14 @@ CHANCE_MEMBERS, CHANCE_SHARE = 0.5, 0.3
 GROWTH_RATE = 3
 # Growth ends when this share of the members stays, after some steps without gain, or in any case.
 SETTLED, STALLED_STEPS, STEPS = 0.95, 2, 10
+# A step with less excess is no gain. Most starts lead nowhere, and so end after two steps.
+LEAST_EXCESS = 2.0
 # The excess that chance seldom reaches, as a multiple of the log of the pairs.
 BEYOND_CHANCE = {1: 1.5, 2: 1.0}
 # With a recurrence of this multiple too, a module is strong, and ends any growth that leads to it.
 STRONG = 4
 
-# Completion. The odds that a member's partner in the other layer is none, before any data.
-UNPAIRED_ODDS = 0.5
-# Members' loadings vary less than outsiders', whose SD is 1, but the cut hides the weakest.
+# Completion. Members' loadings vary less than outsiders' SD of 1, but the cut hides the weakest.
 LEAST_SPREAD = 0.6
 # Where this many times more nodes could join than grew, or than fit nearly as well as those, the
 # module has no edge, and keeps its cut.

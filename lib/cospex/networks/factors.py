@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from cospex.networks import cosines
 from cospex.networks.matrices import FULL_WEIGHT
 from cospex.networks.stack import Oriented, Stack, kernel_list
 from cospex.networks.weights import Moments, Values, weight_bands
-from cospex.networks.whitening import among_samples
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,21 @@ class Factors:
     dimension: float
     neighbours: NDArray[np.int32]
 
+    @cached_property
+    def siblings(self) -> NDArray[np.int32]:
+        return cosines.sibling_rows(self.values.hosts)
+
 
 class FactorStack(Stack):
     def __init__(self, networks: Sequence[Factors], hosts: NDArray) -> None:
         super().__init__([network.nodes for network in networks], hosts, networks[0].signed)
         self._networks = networks
         self.dimensions = np.array([network.dimension for network in networks])
-        self._n_hosts = int(self.hosts.max(initial=0)) + 1
         self._whitened = kernel_list(network.whitened for network in networks)
+        widest = max(network.whitened.shape[1] for network in networks)
+        self._masks = np.ones((len(networks), widest), np.float32)
+        # What a pass over a dataset's rows needs. Relabelled stacks share it.
+        self._passes: dict[int, tuple[NDArray, ...]] = {}
 
     def _bands(self, dataset: int, rows: NDArray) -> Iterator[tuple[int, NDArray[np.float32]]]:
         network = self._networks[dataset]
@@ -59,26 +67,30 @@ class FactorStack(Stack):
             square[first:, first : first + len(band)] += stored.T
         return square
 
-    def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray]:
-        return _coherence(self._whitened, self.rows, members.nodes, members.signed_weights)
+    def coherence(self, members: Oriented) -> NDArray[np.float64]:
+        signs = members.signed_weights
+        return cosines.mean_cosines(self._whitened, self._masks, self.rows, members.nodes, signs)
 
     def coherences(self, dataset: int, sets: NDArray, signs: NDArray) -> NDArray[np.float64]:
         """The `coherence` of many sets of one dataset's rows, which all have these signs."""
-        return _coherences(self._networks[dataset].whitened, sets, signs)
+        unit, mask = self.whitened(dataset), self._masks[dataset]
+        return cosines.mean_cosines_of_sets(unit, mask, sets, signs)
 
-    def loadings(self, dataset: int, members: Oriented) -> NDArray[np.float32]:
-        whitened, hosts = self._networks[dataset].whitened, self._networks[dataset].values.hosts
-        rows = self.rows[dataset, members.nodes]
-        return _loadings(whitened, hosts, self._n_hosts, rows, members.signed_weights)
+    def loadings(self, dataset: int, members: Oriented) -> NDArray[np.uint16]:
+        if dataset not in self._passes:
+            network, mask = self._networks[dataset], self._masks[dataset]
+            unit = np.lib.stride_tricks.as_strided(network.whitened, writeable=False)
+            self._passes[dataset] = unit, mask, cosines.byte_columns(unit, mask), network.siblings
+        return cosines.cosine_levels(
+            *self._passes[dataset], self.rows[dataset], members.nodes, members.signed_weights
+        )
 
     def resampled(self, kept: Sequence[NDArray[np.bool_]]) -> "FactorStack":
-        """With the similarities of each dataset's `kept` samples. Weights and neighbours stay."""
+        """Its coherence and loadings are of each dataset's `kept` samples. All else stays."""
         other = copy(self)
-        other._networks = [
-            replace(network, whitened=among_samples(network.whitened, own))
-            for network, own in zip(self._networks, kept, strict=True)
-        ]
-        other._whitened = kernel_list(network.whitened for network in other._networks)
+        other._masks, other._passes = np.zeros_like(self._masks), {}
+        for mask, own in zip(other._masks, kept, strict=True):
+            mask[: len(own)] = own
         other.dimensions = self.dimensions * [(own.sum() - 1) / (len(own) - 1) for own in kept]
         return other
 
@@ -88,7 +100,7 @@ class FactorStack(Stack):
     def edge_sums(self, members: Oriented) -> NDArray[np.float64]:
         """Over the members' edges in every dataset: their number, the sum of their squared
         similarities, and that sum with a minus where an edge goes against its ends' signs."""
-        return _edge_sums(self._whitened, self.rows, members.nodes, members.signs)
+        return cosines.edge_sums(self._whitened, self.rows, members.nodes, members.signs)
 
     def neighbour_edges(self, dataset: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The nodes at the two ends of each edge from a node to one of its neighbours."""
@@ -103,92 +115,7 @@ class FactorStack(Stack):
 
     def similarities(self, dataset: int, heads: NDArray, tails: NDArray) -> NDArray[np.float32]:
         """Of each of `heads` with its node in `tails`, and 0 where the dataset lacks either."""
-        return _similarities(self._networks[dataset].whitened, self.rows[dataset], heads, tails)
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _coherence(
-    whitened: Any, rows: NDArray, members: NDArray, signs: NDArray
-) -> tuple[NDArray, NDArray]:
-    found, counts = np.zeros(len(rows)), np.zeros(len(rows))
-    for k in range(len(rows)):
-        found[k], counts[k] = _mean_similarity(whitened[k], rows[k][members], signs)
-    return found, counts
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _coherences(unit: NDArray, sets: NDArray, signs: NDArray) -> NDArray:
-    found = np.empty(len(sets))
-    for number in range(len(sets)):
-        found[number] = _mean_similarity(unit, sets[number], signs)[0]
-    return found
-
-
-@njit(inline="always")
-def _mean_similarity(unit: NDArray, rows: NDArray, signs: NDArray) -> tuple[Any, Any]:
-    direction, own = np.zeros(unit.shape[1], np.float32), np.float32(0)
-    total = squares = 0.0
-    for place in range(len(rows)):
-        if rows[place] >= 0:
-            row, sign = unit[rows[place]], np.float32(signs[place])
-            total, squares = total + float(abs(sign)), squares + float(sign * sign)
-            for c in range(len(row)):
-                direction[c] += sign * row[c]
-                own += (sign * row[c]) ** 2
-    if total * total <= 1.001 * squares:
-        return 0.0, 1.0 * (total > 0)
-    return (_dot(direction, direction) - own) / (total * total - squares), total * total / squares
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _edge_sums(whitened: Any, rows: NDArray, members: NDArray, signs: NDArray) -> NDArray:
-    sums = np.zeros((3, len(rows)))
-    for k in range(len(rows)):
-        unit, own = whitened[k], rows[k][members]
-        for one in np.flatnonzero(own >= 0):
-            for other in range(one):
-                if own[other] >= 0:
-                    edge = signs[one] * signs[other] * _dot(unit[own[one]], unit[own[other]])
-                    sums[0, k] += 1
-                    sums[1, k] += edge * edge
-                    sums[2, k] += edge * abs(edge)
-    return sums
-
-
-@njit(inline="always")
-def _dot(one: NDArray, other: NDArray) -> np.float32:
-    total = np.float32(0)
-    for c in range(len(one)):
-        total += one[c] * other[c]
-    return total
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _loadings(
-    unit: NDArray, hosts: NDArray, n_hosts: int, members: NDArray, signs: NDArray
-) -> NDArray:
-    # Row 0 is the members' direction, and each further row that without one host's members.
-    directions = np.zeros((len(members) + 1, unit.shape[1]), np.float32)
-    slots = np.zeros(n_hosts, np.uint16)
-    for place, member in enumerate(members):
-        if member >= 0:
-            if not slots[hosts[member]]:
-                slots[hosts[member]] = place + 1
-            for c in range(unit.shape[1]):
-                directions[0, c] += signs[place] * unit[member, c]
-                directions[slots[hosts[member]], c] -= signs[place] * unit[member, c]
-    for slot in range(len(members), -1, -1):
-        direction = directions[slot]
-        for c in range(len(direction) if slot else 0):
-            direction[c] += directions[0, c]
-        scale = np.float32(1 / max(np.sqrt(_dot(direction, direction)), 1e-3))
-        for c in range(len(direction)):
-            direction[c] *= scale
-    cosines = unit @ directions[0]
-    for row in range(len(hosts)):
-        if slots[np.uint32(hosts[row])]:
-            cosines[row] = _dot(unit[row], directions[slots[hosts[row]]])
-    return cosines
+        return cosines.edge_cosines(self.whitened(dataset), self.rows[dataset], heads, tails)
 
 
 @njit(cache=True, nogil=True)
@@ -229,16 +156,3 @@ def _shared_neighbours(
                     heads[count], tails[count] = node, other
                     count += 1
     return heads[:count], tails[:count]
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _similarities(unit: NDArray, rows: NDArray, heads: NDArray, tails: NDArray) -> NDArray:
-    found = np.zeros(len(heads), np.float32)
-    for edge in range(len(heads)):
-        head, tail = rows[np.uint64(heads[edge])], rows[np.uint64(tails[edge])]
-        if head >= 0 and tail >= 0:
-            total = np.float32(0)
-            for c in range(unit.shape[1]):
-                total += unit[np.uint32(head), c] * unit[np.uint32(tail), c]
-            found[edge] = total
-    return found

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from cospex.networks.stack import Oriented, Stack, kernel_list
+from cospex.networks.stack import ABSENT, LEVELS, Oriented, Stack, kernel_list
 
 # A byte is its weight times this.
 FULL_WEIGHT = 255
@@ -46,20 +46,20 @@ class MatrixStack(Stack):
         rows, whole = self.rows[dataset, nodes], self.matrices[dataset]
         return whole if np.array_equal(rows, np.arange(len(whole))) else whole[rows].take(rows, 1)
 
-    def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    def coherence(self, members: Oriented) -> NDArray[np.float64]:
         counts = (self.rows[:, members.nodes] >= 0).sum(axis=1)
         totals = self.weights(members.nodes).sum(axis=(1, 2), dtype=np.float64)
-        return totals / np.maximum(counts * (counts - 1), 1) - self._background[0], counts
+        means = totals / np.maximum(counts * (counts - 1), 1) - self._background[0]
+        return np.array([means, counts])
 
-    def loadings(self, dataset: int, members: Oriented) -> NDArray[np.float32]:
+    def loadings(self, dataset: int, members: Oriented) -> NDArray[np.uint16]:
         rows = self.rows[dataset, members.nodes]
         rows, weights = rows[rows >= 0], members.signed_weights[rows >= 0]
         totals = weights @ self.matrices[dataset][rows] / np.float32(FULL_WEIGHT)
         others = np.full(len(totals), weights.sum(), np.float32)
         others[rows] -= weights
-        return totals / np.maximum(others, np.float32(1e-3)) - np.float32(
-            self._background[0, dataset]
-        )
+        found = totals / np.maximum(others, 1e-3) - self._background[0, dataset]
+        return np.append(np.clip((found + 1) * LEVELS / 2, 0, LEVELS - 1), ABSENT).astype(np.uint16)
 
     def products(self, vector: NDArray, negligible: float) -> NDArray[np.float64]:
         """Every dataset's matrix times `vector`, whose entries up to `negligible` are skipped."""

@@ -7,13 +7,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numba import njit
 from numba.typed import List
 from numpy.typing import NDArray
+
+# A loading is one of so many levels, from -1 to 1, and a further level stands for no node.
+LEVELS = ABSENT = 1024
+LOADINGS = np.append((np.arange(LEVELS) + 0.5) * 2 / LEVELS - 1, 0).astype(np.float32)
+
+kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,9 @@ class Oriented:
     signs: NDArray[np.int64]
     weights: NDArray[np.floating] | None = None
 
-    @cached_property
+    @property
     def signed_weights(self) -> NDArray[np.float32]:
-        weights = 1 if self.weights is None else self.weights / self.weights.mean()
-        return (self.signs * weights).astype(np.float32)
+        return (self.signs if self.weights is None else self.signs * self.weights).astype("f4")
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -143,10 +147,11 @@ class Stack(ABC):
         """The weights' sizes times 255, among many nodes that the dataset has."""
 
     @abstractmethod
-    def coherence(self, members: Oriented) -> tuple[NDArray[np.float64], NDArray]:
-        """In every dataset, the mean oriented similarity of the members, and how many it has.
-        Unequal weights count as fewer members."""
+    def coherence(self, members: Oriented) -> NDArray[np.float64]:
+        """Two rows over the datasets: the mean oriented similarity of the members, and how many
+        there are. Unequal weights count as fewer members."""
 
     @abstractmethod
-    def loadings(self, dataset: int, members: Oriented) -> NDArray[np.float32]:
-        """How each of a dataset's rows follows the members of other hosts, from -1 to 1."""
+    def loadings(self, dataset: int, members: Oriented) -> NDArray[np.uint16]:
+        """How each of a dataset's rows follows the members of other hosts, as its place in
+        `LOADINGS`. One more at the end, for row -1, is `ABSENT`."""

@@ -30,22 +30,6 @@ def whiten(values: NDArray[np.float64]) -> NDArray[np.float32]:
     return unit_rows(rows @ (axes[:, kept] / np.sqrt(floored) @ axes[:, kept].T)).astype(np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def among_samples(rows: NDArray[np.float32], kept: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """Whitened rows that are 0 but for the `kept` samples, and again centred and of unit length."""
-    found, mask = np.empty(rows.shape, np.float32), kept.astype(np.float32)
-    count = mask.sum()
-    for row in range(len(rows)):
-        total, squares = np.float32(0), np.float32(0)
-        for c in range(len(mask)):
-            total += mask[c] * rows[row, c]
-            squares += mask[c] * rows[row, c] * rows[row, c]
-        mean, scale = total / count, np.float32(max(squares - total * total / count, 1e-6) ** -0.5)
-        for c in range(len(mask)):
-            found[row, c] = mask[c] * (rows[row, c] - mean) * scale
-    return found
-
-
 def effective_dimension(rows: NDArray[np.float32]) -> float:
     """One over the mean square of the cosine between two of the rows."""
     spread = (rows.T @ rows).astype(np.float64)

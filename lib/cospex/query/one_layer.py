@@ -16,7 +16,7 @@ from cospex.mining.model import Layers, Limits
 from cospex.mining.significance.q_values import p_value
 from cospex.mining.significance.shuffles import Scramble
 from cospex.networks.matrices import as_matrices
-from cospex.networks.stack import Oriented, Stack
+from cospex.networks.stack import LOADINGS, Oriented, Stack
 from cospex.query.chain import Chain, Stationary, run_chain
 
 MIN_SIZE = 4
@@ -151,11 +151,7 @@ def _grown_around(layers: Layers, given: NDArray, search: QuerySettings) -> Iter
 
 def _closeness(stack: Stack, members: Oriented) -> NDArray[np.float32]:
     """Every node's loading on the members, as datasets x nodes."""
-    found = np.zeros(stack.rows.shape, np.float32)
-    for k in range(stack.n_datasets):
-        loadings = stack.loadings(k, members)
-        found[k, stack.nodes[k, : len(loadings)]] = loadings
-    return found
+    return LOADINGS.take([stack.loadings(k, members)[rows] for k, rows in enumerate(stack.rows)])
 
 
 def _joined(layers: Layers, grown: Grown, given: NDArray, search: QuerySettings) -> Candidate:

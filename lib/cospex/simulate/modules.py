@@ -18,7 +18,8 @@ _NONE = np.zeros(0, np.int64)
 @dataclass(frozen=True)
 class Design:
     """The defaults are the *standard* study. `loading` is the SD of background loadings, and
-    `outside` the share of a module's exons that are hosted outside it."""
+    `outside` the share of a module's exons that are hosted outside it. The genes and the exons of
+    the modules have the correlation `weaker` by turns."""
 
     genes: int = 2000
     exons: int = 3000
@@ -33,6 +34,7 @@ class Design:
     decoys: int = 25
     missing: float = 0.05
     outside: float = 0.0
+    weaker: float | None = None
 
 
 STANDARD = Design()
@@ -40,6 +42,7 @@ HARD = Design(
     datasets=38, recurrences=(2, 3, 5), correlations=(0.55, 0.7), missing=0.15, outside=0.2
 )
 PAPER_SIZE = Design(genes=8196, exons=12287, datasets=38, modules=200)
+UNEQUAL_LAYERS = Design(correlations=(0.85,), weaker=0.45, outside=0.2)
 LARGE_MODULES = Design(genes=6000, exons=9000, modules=12, sizes=(30, 300), decoys=5)
 
 
@@ -53,6 +56,7 @@ class Module:
     gene_datasets: NDArray[np.int64]
     exon_datasets: NDArray[np.int64]
     correlation: float
+    exon_correlation: float | None = None
 
 
 @dataclass(frozen=True)
@@ -145,6 +149,10 @@ def draw_modules(design: Design, hosts: NDArray, rng: np.random.Generator) -> tu
 
     settings = islice(cycle(product(design.recurrences, design.correlations)), design.modules)
     coupled = [draw("coupled", recurrence, correlation) for recurrence, correlation in settings]
+    if design.weaker is not None:
+        for number, module in enumerate(coupled):
+            own = (design.weaker, module.correlation)[:: 1 if number % 2 else -1]
+            coupled[number] = replace(module, correlation=own[0], exon_correlation=own[1])
     recurrence = min(_DECOY_DATASETS, design.datasets // 2)
     decoys = [
         draw(kind, 1 if kind == "one_dataset" else recurrence, _DECOY_CORRELATION)
@@ -182,7 +190,8 @@ def latent_values(
             if module.kind == "random_signs":
                 signs = rng.choice([-1.0, 1.0], signs.shape)
             signed = signs * exon_factor
-            exons[module.exons] = mixed(exons[module.exons], signed, module.correlation)
+            correlation = module.exon_correlation or module.correlation
+            exons[module.exons] = mixed(exons[module.exons], signed, correlation)
     return genes, exons
 
 

@@ -2,16 +2,19 @@
 
 import logging
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from cospex.config import complete
-from cospex.mining.families import FamilySearch
-from cospex.mining.model import Search, grid_points
+from cospex.mining.grid import Point, grid_points
+from cospex.mining.growth.grow import Grown
+from cospex.mining.model import Search
+from cospex.mining.paper.cores import family_of
 from cospex.mining.pipeline import study_layers
-from cospex.mining.search import grown_modules, limits_of
+from cospex.mining.search import Harvest, grown_modules, limits_of
 from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate
 from cospex.simulate.recovery import NodeSets, recovery
@@ -19,7 +22,7 @@ from cospex.simulate.recovery import NodeSets, recovery
 logger = logging.getLogger(__name__)
 NORMS = (1.0, 1.3, 1.7)
 DATASET_NORMS = (2.0, 10.0, 50.0)
-POINTS = ((0.2, 0.2), (1.0, 0.2), (1.0, 1.0), (1.0, 5.0), (5.0, 0.5))
+POINTS = ((0.25, 1.0), (1.0, 0.2), (1.0, 1.0), (1.0, 5.0), (4.0, 1.0))
 CORES = ("prefix", "refined")
 
 
@@ -41,14 +44,19 @@ def study_parameters(design: Design, seed: int, mining: Mapping[str, Any]) -> pd
     planted = simulate(design, seed)
     config = complete({"datasets": "", "mining": {**mining, "start": "local"}})
     stacks = [build_stack(planted.study, layer, config["network"]) for layer in ("genes", "exons")]
-    layers, search = study_layers(planted.study, stacks), Search.from_settings(config["mining"])
-    modules, rows = grown_modules(layers, limits_of(layers, search), search), []
+    layers = study_layers(planted.study, stacks)
+    grown, rows = dict[Point, list[Grown]](), []
     for core, (varied, label, changes) in product(CORES, variants(mining)):
-        settings = {**config["mining"], "core": core, **changes}
+        settings, found = {**config["mining"], "core": core, **changes}, Harvest()
         search = Search.from_settings(settings)
-        families = (
-            FamilySearch(search, grid_points(settings, True)).of_modules(layers, modules).families
-        )
+        for point in grid_points(settings, True):
+            here = replace(layers, point=point)
+            # Of all that is varied, only the point changes growth.
+            if point not in grown:
+                grown[point] = grown_modules(here, limits_of(here, search), search)
+            for module in grown[point]:
+                found.add(family_of(here, module, search))
+        families = found.merged(search.merge_overlap).families
         cores = [NodeSets(*(members.nodes for members in family.core)) for family in families]
         recall = recovery(cores, planted.coupled).recovered.mean()
         rows.append((seed, core, varied, label, search.f, search.g, search.h, recall))

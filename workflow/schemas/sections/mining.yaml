@@ -55,7 +55,7 @@ properties:
     minimum: 1
     default: 50
   grid:
-    description: The weights of the exon layer (lambda) and of the coupling (mu).
+    description: The weights of the exon layer (lambda) and of the coupling (mu). Each point is a search, and a job, of its own.
     type: array
     minItems: 1
     uniqueItems: true
@@ -66,7 +66,7 @@ properties:
       properties:
         lambda: {type: number, exclusiveMinimum: 0}
         mu: {type: number, minimum: 0}
-    default: [{lambda: 0.2, mu: 0.2}, {lambda: 5, mu: 0.5}]
+    default: [{lambda: 1, mu: 1}]
   f:
     description: The norm of the gene vector.
     type: number

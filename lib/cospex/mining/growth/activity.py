@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cospex.mining import tuning
 from cospex.mining.model import Layers, Module
+from cospex.networks.stack import kernel
 
 
 @dataclass(frozen=True)
@@ -23,17 +24,40 @@ class Guides:
 
 def guides_of(layers: Layers, module: Module, among: NDArray | None = None) -> Guides:
     """`among` limits the datasets that may guide. The weaker layer counts."""
-    parts = zip(layers.stacks, module, strict=True)
-    coherence, counts = np.array([stack.coherence(own) for stack, own in parts]).swapaxes(0, 1)
-    dimensions = np.array([stack.dimensions for stack in layers.stacks])
-    z = (coherence * np.sqrt(counts * (counts - 1) * dimensions / 2)).min(axis=0)
-    order = np.argsort(-z, kind="stable")
-    order = layers.one_a_group(order if among is None else order[np.isin(order, among)])
-    weaker = coherence.min(axis=0)
-    active = (z > tuning.ACTIVE_Z) & (weaker > tuning.ACTIVE_SHARE * weaker[order[:2]].min())
-    guiding = active[order] | (np.arange(len(order)) < 2)
+    found = [stack.coherence(own) for stack, own in zip(layers.stacks, module, strict=True)]
+    allowed = np.arange(len(layers.groups)) if among is None else np.sort(among)
+    rules = tuning.ACTIVE_Z, tuning.ACTIVE_SHARE
+    return Guides(*_guides(np.array(found), layers.dimensions, layers.groups, allowed, *rules))
+
+
+@kernel
+def _guides(
+    found: NDArray,
+    dimensions: NDArray,
+    groups: NDArray,
+    allowed: NDArray,
+    least_z: float,
+    share: float,
+) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+    z, weaker = np.full((2, len(groups)), np.inf)
+    for layer, k in np.ndindex(dimensions.shape):
+        own, count = found[layer, 0, k], found[layer, 1, k]
+        z[k] = min(z[k], own * np.sqrt(max(count * (count - 1) * dimensions[layer, k] / 2, 0)))
+        weaker[k] = min(weaker[k], own)
+    order, seen, count = np.empty_like(allowed), np.zeros(groups.max() + 1, np.bool_), 0
+    for k in allowed[np.argsort(-z[allowed], kind="mergesort")]:
+        order[count], count, seen[groups[k]] = k, count + (not seen[groups[k]]), True
+    order = order[:count]
+    active = (z > least_z) & (weaker > share * weaker[order[:2]].min())
+    guiding = active[order]
+    guiding[:2] = True
     datasets = order[guiding]
-    says = np.sqrt(np.maximum((coherence * dimensions)[:, datasets], 0.01))
-    # The best has no more say than the second, or one dataset would decide.
-    says = np.minimum(says, np.sort(says)[:, -2:][:, :1])
-    return Guides(active, np.concatenate([datasets, order[~guiding]]), datasets, says)
+    says = np.empty((len(found), len(datasets)))
+    for layer, own_says in enumerate(says):
+        best = second = 0.0
+        for place, k in enumerate(datasets):
+            own_says[place] = say = np.sqrt(max(found[layer, 0, k] * dimensions[layer, k], 0.01))
+            best, second = max(best, say), max(second, min(best, say))
+        # The best has no more say than the second, or one dataset would decide.
+        own_says[own_says.argmax()] = second or best
+    return active, np.concatenate((datasets, order[~guiding])), datasets, says

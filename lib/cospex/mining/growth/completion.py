@@ -11,24 +11,36 @@ from cospex.mining import tuning
 from cospex.mining.growth.loadings import Standing, Standings, module_of
 from cospex.mining.growth.ranking import best_places, judged_pairs
 from cospex.mining.model import Layers, Limits, Module
-from cospex.networks.stack import Oriented
+
+_HALFWAY = 0.5
 
 
 def completed(layers: Layers, module: Module, standings: Standings, limits: Limits) -> Module:
     """The nodes that are likelier to be members than not, if they stand apart from the rest."""
     judged, size = judged_pairs(layers, standings, limits.pairs), len(module[-1])
-    prior = np.log(size / max(len(judged), size))
-    parts = list(zip(standings.layers, module, layers.nodes_of(judged), strict=True))
-    evidence = [_log_likelihood_ratios(own, members)[nodes] for own, members, nodes in parts]
-    fits = np.min([own.fit(members)[0][nodes] for own, members, nodes in parts], axis=0)
-    crowd = tuning.CROWD * max(size, len(np.unique(layers.hosts[judged[fits >= tuning.PEER_FIT]])))
+    prior = np.log(size / max(np.count_nonzero(judged), size))
+    fits, means = zip(*map(Standing.fit, standings.layers, module), strict=True)
+    # One that is nearer the outsiders never joins.
+    near = fits[-1] >= _HALFWAY
+    if layers.coupled:
+        near |= (fits[0] >= _HALFWAY).take(layers.hosts)
+    near = np.flatnonzero(near & judged)
+    shares = [fit[nodes] for fit, nodes in zip(fits, layers.nodes_of(near), strict=True)]
+    evidence = [
+        _log_likelihood_ratios(own, fit[members.nodes], mean, stack.signed)
+        for own, fit, members, mean, stack in zip(
+            shares, fits, module, means, layers.stacks, strict=True
+        )
+    ]
+    hosts = layers.hosts[near]
+    crowd = tuning.CROWD * max(size, len(set(hosts[np.min(shares, 0) >= tuning.PEER_FIT].tolist())))
 
     def likely(log_odds: NDArray) -> NDArray[np.int64]:
-        places = best_places(layers, judged, log_odds, crowd + 1)
-        return judged[places[log_odds[places] > 0]]
+        return near[best_places(hosts, log_odds.astype(np.float32), log_odds > 0, crowd + 1)]
 
-    pairs = likely(prior + np.sum(evidence, axis=0))
-    alone = [likely(prior + np.log(tuning.UNPAIRED_ODDS) + own) for own in evidence]
+    pairs = likely(prior + sum(evidence))
+    # Mu is how much likelier a member is with its partner than without.
+    alone = [likely(prior - np.log1p(layers.point[1]) + own) for own in evidence]
     if len(pairs) < 2 or max(map(len, [pairs, *alone])) > crowd:
         return module
     pairs = pairs[: limits.most]
@@ -42,10 +54,9 @@ def completed(layers: Layers, module: Module, standings: Standings, limits: Limi
     return standings.layers[0].oriented(layers.hosts[genes]), standings.layers[1].oriented(exons)
 
 
-def _log_likelihood_ratios(standing: Standing, members: Oriented) -> NDArray[np.float64]:
-    """Member against outsider, for normal loadings. One nearer the outsiders never joins."""
-    fit, own = standing.fit(members)
-    spread = max(own * np.std(fit[members.nodes]), tuning.LEAST_SPREAD)
-    as_member = -((own * np.minimum(fit - 1, 0) / spread) ** 2) / 2 - np.log(spread)
-    as_outsider = -((own * fit) ** 2) / 2 + standing.signed * np.log(2)
-    return np.where(fit >= 0.5, as_member - as_outsider, -np.inf)
+def _log_likelihood_ratios(fit: NDArray, of_members: NDArray, mean: float, signed: bool) -> NDArray:
+    """Member against outsider, for normal loadings that are these shares of the members' `mean`."""
+    spread = max(mean * of_members.std(), tuning.LEAST_SPREAD)
+    as_member = -((mean * np.minimum(fit - 1, 0) / spread) ** 2) / 2 - np.log(spread)
+    as_outsider = -((mean * fit) ** 2) / 2 + signed * np.log(2)
+    return np.where(fit >= _HALFWAY, as_member - as_outsider, -np.inf)

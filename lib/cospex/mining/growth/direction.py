@@ -30,8 +30,9 @@ def direction(layers: Layers, module: Module, standings: Standings) -> float:
     # By chance the sizes add up as a normal value does for each choice of the datasets' signs.
     choices = 2.0 ** len(standings.guides.datasets)
     bar = -ndtri(1 / (choices * max(standing.judged.sum(), 1)))
-    close = np.union1d(members, np.flatnonzero(closeness >= bar))
-    close = close[best_places(layers, close, closeness[close], _JUDGED)]
+    near = closeness >= bar
+    near[members] = True
+    close = best_places(layers.hosts, closeness, near, _JUDGED)
     stack = cast(FactorStack, layers.stacks[-1])
     edges, squares, signed = stack.edge_sums(standing.oriented(close))
     # By chance an edge's square times the dimension has mean 1 and variance 2.

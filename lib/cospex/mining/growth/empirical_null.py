@@ -13,19 +13,17 @@ from scipy.special import ndtri
 
 from cospex.mining import tuning
 from cospex.mining.growth.activity import Guides
-from cospex.mining.growth.loadings import centred
+from cospex.mining.growth.loadings import add_levels, centred, level_counts
 from cospex.mining.model import Layers
 from cospex.networks.factors import FactorStack
-from cospex.networks.stack import Oriented
+from cospex.networks.stack import LEVELS, LOADINGS, Oriented, kernel
 
 # The bulk's spread is read at this quantile of the sizes. In a small network a module may hold more
 # nodes than that leaves, so the spread is at most this many times that at the median.
 _BULK, _MOST_OF_MEDIAN = 0.8, 1.5
 _NORMAL_BULK, _NORMAL_MEDIAN = ndtri([(1 + _BULK) / 2, 0.75]).tolist()
-_BINS = 2048
-_COSINES = (np.arange(_BINS) + 0.5) * 2 / _BINS - 1
 # About normal by chance, also with few samples, where a cosine near 1 is rare.
-_STRETCHED = np.copysign(np.sqrt(-np.log1p(-(_COSINES**2))), _COSINES).astype(np.float32)
+_STRETCHED = np.copysign(np.sqrt(-np.log1p(-(LOADINGS**2))), LOADINGS)
 # A dataset is compared with so many others, or the cost would be the square of the datasets.
 _COMPARED = 4
 
@@ -36,13 +34,14 @@ def standing_out(
     """Each node's pooled loading in units of the bulk's spread, and whether it is judged."""
     (stack,), (says,) = layers.stacks, guides.says
     sums = np.zeros((5, stack.n_nodes), np.float32)
-    for k, say in zip(guides.datasets.tolist(), says, strict=True):
-        _add(sums, stack.loadings(k, members), stack.rows[k], np.float32(say), _STRETCHED)
-    z, judged = _pooled(sums, tuning.LEAST_PRESENCE * says @ says, tuning.LEAD)
+    for k, say in zip(guides.datasets.tolist(), says.tolist(), strict=True):
+        _add(sums, stack.loadings(k, members), stack.rows[k], say, _STRETCHED)
+    z, judged = _pooled(sums, tuning.LEAST_PRESENCE * says.dot(says), tuning.LEAD)
     z = centred(layers, z, judged)
     if layers.spreads is not None:
         z /= layers.spreads
-    return z / np.float32(max(_bulk_spread(z, judged), 1)), judged
+    z *= 1 / _bulk_spread(z, judged)
+    return z, judged
 
 
 def node_spreads(stack: FactorStack, groups: NDArray) -> NDArray[np.float32]:
@@ -74,35 +73,35 @@ def _orthonormal(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     return rows @ (axes[:, kept] / np.sqrt(variances[kept]))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _add(
-    sums: NDArray, loadings: NDArray, rows: NDArray, say: np.float32, stretched: NDArray
-) -> None:
+@kernel
+def _add(sums: NDArray, levels: NDArray, rows: NDArray, weight: float, stretched: NDArray) -> None:
     """Add one dataset's loadings, over their own bulk's spread. `sums` has each node's total, its
     squared says, its two largest sizes, and the signed say of the largest."""
-    bins, counts = np.empty(len(loadings), np.uint16), np.zeros(_BINS, np.int32)
-    for row in range(len(loadings)):
-        bins[row] = min(max(int((loadings[row] + 1) * np.float32(_BINS / 2)), 0), _BINS - 1)
-    for row in range(len(loadings)):
-        counts[bins[row]] += 1
-    half = _BINS // 2
-    spread = _spread(counts[half:] + counts[:half][::-1], stretched[half:])
-    scale, values = np.float32(1 / spread), np.zeros(len(rows), np.float32)
-    for node in range(len(rows)):
-        if rows[node] >= 0:
-            values[node] = stretched[bins[np.uint32(rows[node])]] * scale
+    counts, below, median, upper = level_counts(levels), 0, LEVELS // 2, LEVELS // 2
+    for level in range(LEVELS // 2, LEVELS - 1):
+        below += counts[level] + counts[LEVELS - 1 - level]
+        median += below < 0.5 * (len(levels) - 1)
+        upper += below < _BULK * (len(levels) - 1)
+    values, say = np.zeros(len(rows), np.float32), np.float32(weight)
+    scale = np.float32(1 / _spread(stretched[median], stretched[upper]))
+    add_levels(values, stretched * scale, levels, rows)
     totals, squares, firsts, seconds, leaders = sums[0], sums[1], sums[2], sums[3], sums[4]
+    # In one loop, or with min and max, this takes twice as long.
+    half = np.float32(0.5)
     for node in range(len(rows)):
         totals[node] += say * values[node]
-        squares[node] += say * say * np.float32(values[node] != 0)
+        squares[node] += say * say * np.float32(rows[node] >= 0)
     for node in range(len(rows)):
-        size, leads = abs(values[node]), np.float32(abs(values[node]) > firsts[node])
+        leads = half + np.copysign(half, abs(values[node]) - firsts[node])
         leaders[node] += leads * (np.copysign(say, values[node]) - leaders[node])
-        seconds[node] = max(seconds[node], min(size, firsts[node]))
-        firsts[node] = max(firsts[node], size)
+    for node in range(len(rows)):
+        size, first, second = abs(values[node]), firsts[node], seconds[node]
+        lesser = half * (size + first - abs(size - first))
+        seconds[node] = half * (lesser + second + abs(lesser - second))
+        firsts[node] = size + first - lesser
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _pooled(sums: NDArray, least: float, lead: float) -> tuple[NDArray, NDArray]:
     totals, squares, firsts, seconds, leaders = sums[0], sums[1], sums[2], sums[3], sums[4]
     # Of two equal datasets, one is not enough.
@@ -114,17 +113,22 @@ def _pooled(sums: NDArray, least: float, lead: float) -> tuple[NDArray, NDArray]
     return z, squares > bar
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _bulk_spread(z: NDArray, judged: NDArray) -> float:
-    counts, width = np.zeros(_BINS, np.int32), np.float32(8 / _BINS)
-    for node in range(len(z)):
-        counts[np.uint32(min(abs(z[node]) / width, np.float32(_BINS - 1)))] += judged[node]
-    return _spread(counts, (np.arange(_BINS) + 0.5) * width)
+    """At least 1. Counting in vectors, to halve an interval, is quicker than a histogram."""
+    count, quantiles = np.count_nonzero(judged), np.empty(2)
+    for place, (share, low) in enumerate(((0.5, _NORMAL_MEDIAN / 2), (_BULK, _NORMAL_BULK))):
+        step = 8.0
+        while step > 0.004:
+            step, above, bar = step / 2, np.float32(0), np.float32(low + step / 2)
+            for node in range(len(z)):
+                above += np.float32(abs(z[node]) > bar)
+            low += step * (above > (1 - share) * count)
+        quantiles[place] = low
+    return max(_spread(quantiles[0], quantiles[1]), 1)
 
 
 @njit(inline="always")
-def _spread(counts: NDArray, sizes: NDArray) -> float:
-    """The standard deviation of a normal bulk, from the `counts` of ascending `sizes`."""
-    below = np.cumsum(counts)
-    median, upper = np.searchsorted(below, np.array([0.5, _BULK]) * below[-1])
-    return min(sizes[upper] / _NORMAL_BULK, _MOST_OF_MEDIAN * sizes[median] / _NORMAL_MEDIAN)
+def _spread(median: float, upper: float) -> float:
+    """The standard deviation of a normal bulk whose sizes have these quantiles."""
+    return min(upper / _NORMAL_BULK, _MOST_OF_MEDIAN * median / _NORMAL_MEDIAN)

@@ -1,9 +1,11 @@
 """The one growth: from a few nodes to the module that they belong to, in one layer or in both."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from cospex.mining import tuning
@@ -12,9 +14,9 @@ from cospex.mining.growth.completion import completed
 from cospex.mining.growth.direction import direction
 from cospex.mining.growth.empirical_null import standing_out
 from cospex.mining.growth.loadings import module_of, weigh
-from cospex.mining.growth.ranking import by_z, judged_pairs, rank, score
+from cospex.mining.growth.ranking import by_z, excess_of, judged_pairs, rank, score
 from cospex.mining.model import Layers, Limits, Module, Scores
-from cospex.networks.stack import Oriented
+from cospex.networks.stack import Oriented, kernel
 
 
 class Absorbed(Exception):
@@ -25,7 +27,7 @@ class Absorbed(Exception):
 class Grown:
     module: Module
     scores: Scores
-    guides: Guides
+    guides: Guides | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ def grow(
     """None if no module stands out from chance. `Absorbed` if it becomes `known` on the way."""
     if not (step := _settle(layers, start, limits, known)):
         return None
+    if step.excess < limits.floor:
+        return Grown(step.module, Scores(float(step.excess), np.nan), None)
     standings = weigh(layers, step.module, limits.datasets)
     scores = score(layers, step.module, standings, limits.pairs)
     scores = replace(scores, direction=direction(layers, step.module, standings))
@@ -53,24 +57,25 @@ def grow(
 
 
 def regrow(layers: Layers, start: Module, limits: Limits) -> Module:
-    """The members that `grow` would give, or none if they are not `beyond_chance`."""
+    """The members that `grow` would give, or none if they may be chance."""
     step = _settle(layers, start, limits)
-    if step is None or not beyond_chance(layers, step.excess):
+    if step is None or step.excess <= chance_excess(layers):
         return tuple(members[:0] for members in start)
     if not limits.complete:
         return step.module
     return completed(layers, step.module, weigh(layers, step.module), limits)
 
 
-def beyond_chance(layers: Layers, excess: float) -> bool:
-    return bool(excess > tuning.BEYOND_CHANCE[len(layers.stacks)] * np.log(len(layers.hosts)))
+def chance_excess(layers: Layers) -> float:
+    """What growth seldom reaches by chance."""
+    return tuning.BEYOND_CHANCE[len(layers.stacks)] * math.log(len(layers.hosts))
 
 
 def _settle(
     layers: Layers, start: Module, limits: Limits, known: Callable[[Module], bool] | None = None
 ) -> Step | None:
     """Step until the members stay, or until it is plain that they are chance."""
-    module, kept, peak, stalled = start, None, 0.0, 0
+    module, kept, peak, stalled = start, None, tuning.LEAST_EXCESS, 0
     for _ in range(tuning.STEPS):
         most = min(tuning.GROWTH_RATE * len(module[-1]), limits.most)
         step = (_coupled_step if layers.coupled else _layer_step)(layers, module, limits, most)
@@ -80,7 +85,7 @@ def _settle(
         if known and known(module):
             raise Absorbed
         # One layer goes on to where it settles, since its best step depends on the start.
-        settling = not layers.coupled and step.excess > np.log(len(layers.hosts))
+        settling = not layers.coupled and step.excess > math.log(len(layers.hosts))
         kept, stalled = (step, 0) if settling or step.excess > peak else (kept, stalled + 1)
         peak = max(peak, step.excess)
         stayed = len(before.intersection(module[-1].nodes.tolist()))
@@ -97,23 +102,31 @@ def _coupled_step(layers: Layers, module: Module, limits: Limits, most: int) -> 
     if len(ranking.pairs) < 2:
         return None
     least = min(limits.least, len(ranking.pairs))
-    excess = ranking.excess * (ranking.log_folds >= -np.log(tuning.CHANCE_SHARE))
-    size = least + int(excess[least - 1 :].argmax())
-    return Step(module_of(layers, standings, ranking.pairs[:size]), ranking.excess[size - 1])
+    excess, rare = ranking.excess, ranking.log_folds >= -np.log(tuning.CHANCE_SHARE)
+    size = least + int((excess * rare)[least - 1 :].argmax())
+    return Step(module_of(layers, standings, ranking.pairs[:size]), excess[size - 1])
 
 
 def _layer_step(layers: Layers, module: Module, limits: Limits, most: int) -> Step | None:
     """Take all beyond where chance would hardly put one. Members weigh more the further they stand
     out, so those that come and go at the edge hardly turn the direction."""
     z, judged = standing_out(layers, module[0], guides_of(layers, module, limits.datasets))
-    nodes = np.flatnonzero(judged if limits.pairs is None else judged & limits.pairs)
-    strength = np.abs(z) if layers.stacks[0].signed else z
-    ranking = by_z(layers, nodes, strength.take(nodes), most, len(nodes))
-    if len(ranking.pairs) < 2:
-        return None
-    least = min(limits.least, len(ranking.pairs))
-    bar = -ndtri(tuning.CHANCE_MEMBERS / len(nodes))
-    nodes = ranking.pairs[: max(np.count_nonzero(strength[ranking.pairs] > bar), least)]
-    signs = np.where(z[nodes] == strength[nodes], 1, -1)
-    weights = (strength[nodes] - strength[nodes[-1]] + 1) ** 2
-    return Step((Oriented(nodes, signs, weights),), ranking.excess[least - 1 : len(nodes)].max())
+    judged = judged if limits.pairs is None else judged & limits.pairs
+    bar = -ndtri(tuning.CHANCE_MEMBERS / max(np.count_nonzero(judged), 1))
+    *members, excess = _beyond(layers.hosts, z, judged, layers.tails, bar, limits.least, most)
+    return Step((Oriented(*members),), excess) if len(members[0]) >= 2 else None
+
+
+@kernel
+def _beyond(
+    hosts: NDArray, z: NDArray, judged: NDArray, tails: int, bar: float, least: int, most: int
+) -> tuple[NDArray, NDArray, NDArray, float]:
+    strength = np.abs(z) if tails > 1 else z
+    nodes, log_expected = by_z(hosts, strength, judged, most, tails * np.count_nonzero(judged))
+    nodes = nodes[: max(np.count_nonzero(strength[nodes] > bar), least)]
+    best, signs = strength[nodes], np.where(z[nodes] == strength[nodes], 1, -1)
+    if not len(nodes):
+        return nodes, signs, best, 0.0
+    lead = best - best[-1] + np.float32(1)
+    excess = excess_of(log_expected)[min(least, len(nodes)) - 1 : len(nodes)]
+    return nodes, signs, lead * lead / np.mean(lead * lead), excess.max()

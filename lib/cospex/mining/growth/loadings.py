@@ -1,50 +1,66 @@
 """How every node of a layer stands towards a module, over the datasets that guide it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from cospex.mining import tuning
 from cospex.mining.growth.activity import Guides, guides_of
 from cospex.mining.model import Layers, Module
-from cospex.networks.stack import Oriented, Stack
+from cospex.networks.stack import LEVELS, LOADINGS, Oriented, kernel
 
-_BINS = 2048
 _QUANTILES = 2**17
 _NORMAL_SCORES = ndtri((np.arange(_QUANTILES) + 0.5) / _QUANTILES).astype(np.float32)
 
 
-@dataclass(frozen=True)
 class Standing:
-    """`z` is about normal by chance, and large only where datasets agree on a node's sign.
-    `unsigned` is the same sum of sizes. Both are of ranks, so that one dataset alone gives no
-    evidence, however strong its module.
+    """`z` is about normal by chance, and large only where datasets agree on a node's sign. It is
+    of ranks, so that one dataset alone gives no evidence, however strong its module.
 
-    `loading` is the same sum of the loadings themselves, in standard deviations. All three are 0
-    for a node that is not `judged`.
+    It and the other sums are 0 for a node that is not `judged`.
     """
 
-    z: NDArray[np.float32]
-    unsigned: NDArray[np.float32]
-    loading: NDArray[np.float32]
-    judged: NDArray[np.bool_]
-    signed: bool
+    def __init__(self, layers: Layers, layer: int, members: Oriented, guides: Guides) -> None:
+        stack, says = layers.stacks[layer], guides.says[layer]
+        self._layers, self._stack, self.signed = layers, stack, stack.signed
+        self._parts, sums = [], np.zeros((2, stack.n_nodes), np.float32)
+        for k, say in zip(guides.datasets.tolist(), says.tolist(), strict=True):
+            levels = stack.loadings(k, members)
+            scores = _add_ranks(sums, levels, stack.rows[k], say, stack.signed, _NORMAL_SCORES)
+            self._parts.append((k, say, levels, scores))
+        z, self._scales, self.judged = _scaled(sums, tuning.LEAST_PRESENCE * says.dot(says))
+        self.z = centred(layers, z, self.judged)
+        self.strength = np.abs(self.z) if self.signed else self.z
 
     @cached_property
-    def strength(self) -> NDArray[np.float32]:
-        return np.abs(self.z) if self.signed else self.z
+    def unsigned(self) -> NDArray[np.float32]:
+        """The same sum of sizes."""
+        return self._sum(np.abs(scores) for *_, scores in self._parts)
+
+    @cached_property
+    def loading(self) -> NDArray[np.float32]:
+        """The same sum of the loadings themselves, in standard deviations."""
+        dimensions = self._stack.dimensions
+        values = (LOADINGS * np.float32(say * dimensions[k] ** 0.5) for k, say, *_ in self._parts)
+        return centred(self._layers, self._sum(values), self.judged)
 
     def fit(self, members: Oriented) -> tuple[NDArray, float]:
         """Every node's loading as a share of the members' mean, and that mean."""
-        own = max(float(np.mean(self.loading[members.nodes] * members.signs)), 0.1)
+        own = max(float(self.loading[members.nodes] @ members.signs) / len(members), 0.1)
         return (np.abs(self.loading) if self.signed else self.loading) / own, own
 
     def oriented(self, nodes: NDArray) -> Oriented:
         return Oriented(nodes, np.where(self.signed & (self.z[nodes] < 0), -1, 1))
+
+    def _sum(self, values: Iterable[NDArray]) -> NDArray[np.float32]:
+        totals = np.zeros(len(self.z), np.float32)
+        for (k, _, levels, _), of_levels in zip(self._parts, values, strict=True):
+            add_levels(totals, of_levels, levels, self._stack.rows[k])
+        return totals * self._scales
 
 
 @dataclass(frozen=True)
@@ -56,37 +72,16 @@ class Standings:
 def weigh(layers: Layers, module: Module, among: NDArray | None = None) -> Standings:
     """`among` limits the datasets that may guide."""
     guides = guides_of(layers, module, among)
-    standings = (
-        _standing(stack, members, guides.datasets, says)
-        for stack, members, says in zip(layers.stacks, module, guides.says, strict=True)
-    )
-    return Standings(tuple(_centred(layers, standing) for standing in standings), guides)
-
-
-def _centred(layers: Layers, standing: Standing) -> Standing:
-    z, loading = (centred(layers, own, standing.judged) for own in (standing.z, standing.loading))
-    return replace(standing, z=z, loading=loading)
+    standings = (Standing(layers, layer, own, guides) for layer, own in enumerate(module))
+    return Standings(tuple(standings), guides)
 
 
 def centred(layers: Layers, values: NDArray, judged: NDArray) -> NDArray[np.float32]:
     """Depth and normalisation move all genes of like expression together, in every dataset and
     in every scramble. Left in, that is the largest module of any real study."""
-    # With one stratum there is no level to remove, and a module may fill much of it.
-    if layers.coupled or layers.pair_strata.min() == layers.pair_strata.max():
+    if layers.coupled:
         return values
-    return _less_means(values, judged, layers.pair_strata)
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _less_means(values: NDArray, judged: NDArray, strata: NDArray) -> NDArray:
-    sums, counts = np.zeros((2, strata.max() + 1), np.float32)
-    for node in range(len(values)):
-        sums[strata[node]] += values[node]
-        counts[strata[node]] += judged[node]
-    means, left = sums / np.maximum(counts, np.float32(1)), np.empty_like(values)
-    for node in range(len(values)):
-        left[node] = (values[node] - means[strata[node]]) * judged[node]
-    return left
+    return _less_means(values, judged, layers.pair_strata, layers.by_stratum, layers.stratum_sizes)
 
 
 def module_of(layers: Layers, standings: Standings, pairs: NDArray) -> Module:
@@ -94,55 +89,68 @@ def module_of(layers: Layers, standings: Standings, pairs: NDArray) -> Module:
     return tuple(standing.oriented(nodes) for standing, nodes in parts)
 
 
-def _standing(stack: Stack, members: Oriented, datasets: NDArray, say: NDArray) -> Standing:
-    dimensions = stack.dimensions[datasets]
-    sums = np.zeros((stack.n_nodes, 4), np.float32)
-    for k, weight, dimension in zip(datasets.tolist(), say, dimensions, strict=True):
-        loadings = stack.loadings(k, members)
-        _add(sums, loadings, stack.nodes[k], weight, dimension, stack.signed, _NORMAL_SCORES)
-    return Standing(*_scaled(sums, tuning.LEAST_PRESENCE * say @ say), stack.signed)
+@kernel
+def add_levels(totals: NDArray, values: NDArray, levels: NDArray, rows: NDArray) -> None:
+    """Add to each node the value of its level in a dataset, where it is that one of `rows`."""
+    last = np.uint32(len(levels) - 1)
+    for node in range(len(rows)):
+        totals[node] += values[levels[min(np.uint32(rows[node]), last)]]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _add(
-    sums: NDArray,
-    loadings: NDArray,
-    nodes: NDArray,
-    say: float,
-    dimension: float,
-    signed: bool,
-    normal_scores: NDArray,
-) -> None:
-    """Add one dataset's normal scores. A histogram gives the ranks; with `signed`, of the sizes."""
-    bins, counts = np.empty(len(loadings), np.uint16), np.zeros(_BINS, np.int32)
-    for row in range(len(loadings)):
-        bins[row] = min(max(int((loadings[row] + 1) * np.float32(_BINS / 2)), 0), _BINS - 1)
-    for row in range(len(loadings)):
-        counts[bins[row]] += 1
-    total, below = max(len(loadings) * (1 + signed), 1), 0
-    terms = np.zeros((_BINS, 4), np.float32)
-    for place in range(_BINS):
-        # Mirrored, the loadings' ranks are those of their sizes, with their signs.
-        count = counts[place] + signed * counts[_BINS - 1 - place]
-        if counts[place]:
-            score = say * normal_scores[int((below + count / 2) / total * len(normal_scores))]
-            loading = (place + 0.5) * 2 / _BINS - 1
-            terms[place, 0], terms[place, 1] = score, abs(score)
-            terms[place, 2], terms[place, 3] = say * np.sqrt(dimension) * loading, say * say
+@kernel
+def level_counts(levels: NDArray) -> NDArray:
+    counts = np.zeros(LEVELS + 1, np.int32)
+    for row in range(len(levels)):
+        counts[levels[row]] += 1
+    return counts
+
+
+@kernel
+def _less_means(
+    values: NDArray, judged: NDArray, strata: NDArray, by_stratum: NDArray, sizes: NDArray
+) -> NDArray:
+    # With one stratum there is no level to remove, and a module may fill much of it.
+    if sizes.max() == len(values):
+        return values
+    means, left, first = np.zeros(len(sizes), np.float32), np.empty_like(values), 0
+    for stratum, size in enumerate(sizes):
+        nodes, total, count = by_stratum[first : first + size], np.float32(0), 0
+        for place in range(size):
+            total, count = total + values[nodes[place]], count + judged[nodes[place]]
+        means[stratum], first = total / max(count, 1), first + size
+    for node in range(len(values)):
+        left[node] = (values[node] - means[strata[node]]) * judged[node]
+    return left
+
+
+@kernel
+def _add_ranks(
+    sums: NDArray, levels: NDArray, rows: NDArray, say: float, signed: bool, normal: NDArray
+) -> NDArray:
+    """Add one dataset's normal scores and squared say, and return each level's score. With
+    `signed`, the ranks are those of the sizes."""
+    counts, scores, below = level_counts(levels), np.zeros(LEVELS + 1, np.float32), 0
+    step = len(normal) / (2 * max((len(levels) - 1) * (1 + signed), 1))
+    for level in range(LEVELS):
+        count = counts[level] + signed * counts[LEVELS - 1 - level]
+        scores[level] = say * normal[min(np.uint32((2 * below + count) * step), len(normal) - 1)]
         below += count
-    for row in range(len(loadings)):
-        for column in range(4):
-            sums[nodes[row], column] += terms[bins[row], column]
+    add_levels(sums[0], scores, levels, rows)
+    squares, square = sums[1], np.float32(say * say)
+    for node in range(len(rows)):
+        squares[node] += square * np.float32(rows[node] >= 0)
+    return scores
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _scaled(sums: NDArray, least: float) -> tuple[NDArray, NDArray, NDArray, NDArray]:
-    z, unsigned, loading = np.empty((3, len(sums)), np.float32)
+@kernel
+def _scaled(sums: NDArray, least: float) -> tuple[NDArray, NDArray, NDArray]:
+    z, scales, judged = sums[0], sums[1], np.empty(sums.shape[1], np.bool_)
     # Of two equal datasets, one is not enough.
-    judged, flat, bar = np.empty(len(sums), np.bool_), sums.ravel(), np.float32(least * 1.001)
-    for node in range(len(sums)):
-        say = flat[4 * node + 3]
-        judged[node], scale = say > bar, np.float32(say > bar) / np.sqrt(max(say, bar))
-        z[node], unsigned[node] = flat[4 * node] * scale, flat[4 * node + 1] * scale
-        loading[node] = flat[4 * node + 2] * scale
-    return z, unsigned, loading, judged
+    bar = np.float32(least * 1.001)
+    for node in range(len(z)):
+        judged[node] = scales[node] > bar
+    for node in range(len(z)):
+        scales[node] = np.float32(scales[node] > bar) / np.sqrt(max(scales[node], bar))
+    for node in range(len(z)):
+        z[node] *= scales[node]
+    return z, scales, judged

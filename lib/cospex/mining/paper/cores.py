@@ -1,7 +1,5 @@
 """From a module to a family: the solver ranks its members, and the definition cuts them."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +7,7 @@ from cospex.mining import tuning
 from cospex.mining.growth.grow import Grown
 from cospex.mining.growth.loadings import module_of, weigh
 from cospex.mining.growth.ranking import judged_pairs, rank, score
-from cospex.mining.model import Family, Layers, Module, Point, Search, joined
+from cospex.mining.model import Family, Layers, Module, Search, joined
 from cospex.mining.paper.definition import (
     TOO_SMALL,
     UNDIRECTED,
@@ -20,30 +18,24 @@ from cospex.mining.paper.definition import (
 from cospex.mining.paper.solver import Problem, Products, solve
 
 
-def families_of(
-    layers: Layers, grown: Grown, points: Sequence[Point], search: Search
-) -> Iterator[Family | str]:
-    """At each grid point the module's family or, if it has none, the condition that was unmet."""
-    module = grown.module
+def family_of(layers: Layers, grown: Grown, search: Search) -> Family | str:
+    """The module's family or, if it has none, the condition that was unmet."""
+    module, guides = grown.module, grown.guides
     if search.core == "prefix":
         module = joined(module, following(layers, module, search))
-    if any(len(own) < least for own, least in zip(module, search.least_sizes, strict=False)):
-        yield from [TOO_SMALL] * len(points)
-        return
+    sizes = zip(module, search.least_sizes, strict=False)
+    if guides is None or any(len(own) < least for own, least in sizes):
+        return TOO_SMALL
     if grown.scores.direction < tuning.LEAST_DIRECTION:
-        yield from [UNDIRECTED] * len(points)
-        return
-    blocks = blocks_of(
-        layers, module, grown.guides.ranking[: max(len(grown.guides.datasets), search.min_datasets)]
-    )
-    for point in points:
-        apart, together = _rankings(layers, blocks, point, search)
-        if search.core == "prefix":
-            yield prefix_family(layers, blocks.reordered(apart), search)
-            continue
-        cores = [best_prefix(layers, blocks.reordered(o), search, True) for o in (together, apart)]
-        core = max(cores, key=_size)
-        yield core if isinstance(core, str) else Family(grown.scores, core, module)
+        return UNDIRECTED
+    datasets = guides.ranking[: max(len(guides.datasets), search.min_datasets)]
+    blocks = blocks_of(layers, module, datasets)
+    apart, together = _rankings(layers, blocks, search)
+    if search.core == "prefix":
+        return prefix_family(layers, blocks.reordered(apart), search)
+    cores = [best_prefix(layers, blocks.reordered(o), search, True) for o in (together, apart)]
+    core = max(cores, key=_size)
+    return core if isinstance(core, str) else Family(grown.scores, core, module, point=layers.point)
 
 
 def _size(found: Module | str) -> int:
@@ -55,7 +47,7 @@ def prefix_family(layers: Layers, ranked: Blocks, search: Search) -> Family | st
     core = best_prefix(layers, ranked, search, grown=False)
     if isinstance(core, str):
         return core
-    return Family(score(layers, core, weigh(layers, core)), core, core)
+    return Family(score(layers, core, weigh(layers, core)), core, core, point=layers.point)
 
 
 def following(layers: Layers, core: Module, search: Search) -> Module:
@@ -67,7 +59,7 @@ def following(layers: Layers, core: Module, search: Search) -> Module:
 
 
 def _rankings(
-    layers: Layers, blocks: Blocks, point: Point, search: Search
+    layers: Layers, blocks: Blocks, search: Search
 ) -> tuple[list[NDArray], list[NDArray]]:
     """Run the four updates where the module is heaviest. Returns the order of each layer on its
     own, and that in which a gene and its exon go together, whose short prefixes stay coupled."""
@@ -84,7 +76,7 @@ def _rankings(
         (weights[1], places[1]) if layers.coupled else (of_genes[:, :0, :0], genes[:0])
     )
     norms = search.f, search.g, search.h
-    problem = Problem(_products(of_genes), _products(of_exons), hosts, *point, *norms)
+    problem = Problem(_products(of_genes), _products(of_exons), hosts, *layers.point, *norms)
     solution = solve(problem, np.ones(len(genes)), np.ones(len(hosts)), search.iterations)
     apart = [np.argsort(np.argsort(solution.gene_ranking())[places[0]]), solution.exon_ranking()]
     apart = apart[: len(places)]

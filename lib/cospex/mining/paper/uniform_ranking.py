@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cospex.mining.model import Layers, Point, Search
+from cospex.mining.grid import Point
+from cospex.mining.model import Layers, Search
 from cospex.mining.paper.mask import Mask
 from cospex.mining.paper.solver import Problem, Products, solve
 from cospex.networks.matrices import MatrixStack

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining.growth.grow import grow
-from cospex.mining.model import Family, Layers, Module, Point, Search, first_seen
-from cospex.mining.paper.cores import families_of, prefix_family
+from cospex.mining.model import Family, Layers, Module, Search, first_seen
+from cospex.mining.paper.cores import family_of, prefix_family
 from cospex.mining.paper.definition import TOO_SMALL, blocks_of
 from cospex.mining.paper.mask import Mask
 from cospex.mining.paper.uniform_ranking import rank_uniformly
@@ -18,12 +18,12 @@ logger = logging.getLogger(__name__)
 _FIRST_CORE = 6
 
 
-def search_uniformly(layers: Layers, sampled: Layers, point: Point, search: Search) -> Harvest:
+def search_uniformly(layers: Layers, sampled: Layers, search: Search) -> Harvest:
     """Only the solver sees the sampled networks; heaviness is measured on the full ones."""
     masks, findings, waited = [Mask() for _ in layers.stacks], Harvest(), 0
     while waited < search.patience and findings.funnel[SOLUTIONS] < search.rounds:
-        rankings = rank_uniformly(sampled, masks, point, search)
-        found = _extract(layers, rankings, point, search)
+        rankings = rank_uniformly(sampled, masks, layers.point, search)
+        found = _extract(layers, rankings, search)
         findings.add(found)
         waited = waited + 1 if isinstance(found, str) else 0
         for layer, mask in enumerate(masks):
@@ -35,7 +35,7 @@ def search_uniformly(layers: Layers, sampled: Layers, point: Point, search: Sear
     return findings
 
 
-def _extract(layers: Layers, rankings: list[NDArray], point: Point, search: Search) -> Family | str:
+def _extract(layers: Layers, rankings: list[NDArray], search: Search) -> Family | str:
     def oriented(nodes: tuple[NDArray, ...], count: int) -> Module:
         parts = zip(layers.stacks, nodes, strict=True)
         return tuple(
@@ -51,4 +51,4 @@ def _extract(layers: Layers, rankings: list[NDArray], point: Point, search: Sear
         pairs = pairs[np.argsort(ranks, kind="stable")]
     start = oriented(layers.nodes_of(pairs), min(_FIRST_CORE, search.max_size))
     grown = grow(layers, start, limits_of(layers, search))
-    return next(families_of(layers, grown, [point], search)) if grown else TOO_SMALL
+    return family_of(layers, grown, search) if grown else TOO_SMALL

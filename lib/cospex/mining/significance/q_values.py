@@ -1,5 +1,6 @@
 """The error rates that a null gives, and when more shuffles would not change them."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -24,11 +25,15 @@ def q_values(scores: NDArray, shuffles: Sequence[NDArray]) -> NDArray[np.float64
     return _rates(scores, (1 + _as_high(scores, np.concatenate(shuffles))) / len(shuffles))
 
 
+def least_shuffles(planned: int) -> int:
+    return min(max(math.ceil(_LEAST_SHARE * planned), 2), planned)
+
+
 def settled(scores: NDArray, shuffles: Sequence[NDArray], planned: int, open_to: NDArray) -> bool:
     """Whether the rest of the `planned` shuffles would hardly move a finding that is `open_to`
     being significant across the threshold, or would only refine a q-value that is close."""
     done = len(shuffles)
-    if done < max(_LEAST_SHARE * planned, 2):
+    if done < max(least_shuffles(planned), 1):
         return False
     counts, called = _as_high(scores, np.concatenate(shuffles)), q_values(scores, shuffles)
     if SIGNIFICANT * done * np.count_nonzero(called <= SIGNIFICANT) >= _ENOUGH * planned:

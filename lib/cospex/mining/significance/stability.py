@@ -1,20 +1,15 @@
 """Whether a finding comes back when some samples are left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
-from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.mining.growth.grow import regrow
-from cospex.mining.model import Layers, Limits, Module, Stability, first_seen
-from cospex.networks.factors import FactorStack
+from cospex.mining.model import Module, Stability, first_seen
 from cospex.networks.stack import Oriented
 from cospex.profiles.study import Dataset
-from cospex.runtime.progress import progress
-from cospex.runtime.workers import in_order
 
 # A resample leaves out one of so many parts of every dataset. The samples are dealt three times.
 FOLDS = 7
@@ -61,8 +56,7 @@ def is_same(one: Oriented, other: Oriented) -> bool:
 class Resampling:
     """Every sample is left out equally often."""
 
-    def __init__(self, datasets: Sequence[Dataset], seed: int, cores: int = 1) -> None:
-        self._cores = cores
+    def __init__(self, datasets: Sequence[Dataset], seed: int) -> None:
         self._parts = [
             [_parts(dataset, seed, deal) for dataset in datasets]
             for deal in range(RESAMPLES // FOLDS)
@@ -72,16 +66,6 @@ class Resampling:
         """Each dataset's samples in one resample."""
         deal, fold = divmod(number, FOLDS)
         return [parts != fold for parts in self._parts[deal]]
-
-    def regrown(self, layers: Layers, modules: Sequence[Module], limits: Limits) -> list[Regrown]:
-        def in_resample(number: int) -> list[Module]:
-            kept = self.kept(number)
-            stacks = (cast(FactorStack, stack).resampled(kept) for stack in layers.stacks)
-            resample = replace(layers, stacks=tuple(stacks))
-            return [regrow(resample, module, limits) for module in modules]
-
-        with in_order(in_resample, range(RESAMPLES if modules else 0), self._cores) as found:
-            return list(map(Regrown, zip(*progress(found, "Resamples", RESAMPLES), strict=True)))
 
 
 def _parts(dataset: Dataset, seed: int, deal: int) -> NDArray[np.int64]:
