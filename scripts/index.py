@@ -1,6 +1,8 @@
-from cospex.profiles.inputs import Inputs
-from cospex.profiles.steps import write_profiles
+from cospex.networks.steps import write_listings
+from cospex.profiles.steps import write_index
 from cospex.runtime.job import running
 
 with running(snakemake) as job:
-    write_profiles(job, Inputs.from_plain(snakemake.params.inputs), snakemake.params.settings)
+    params = snakemake.params
+    write_index(dict(snakemake.input.items()), params.settings, params.exons_only, job.paths)
+    write_listings(job.paths, snakemake.threads)

@@ -8,7 +8,7 @@ import sys
 import pytest
 from studies import COSPEX, cospex
 
-from cospex.runtime.job import plain_errors
+from cospex.runtime.logs import plain_errors
 
 
 @pytest.fixture

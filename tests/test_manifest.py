@@ -18,8 +18,8 @@ def study(tmp_path):
     return tmp_path
 
 
-def fault(study):
-    return Manifest("results", study).fault("results/table.tsv")
+def digest(study):
+    return Manifest("results", study).digest("input.tsv")
 
 
 def test_an_input_of_the_same_size_and_time_is_told_by_its_content(study):
@@ -27,20 +27,18 @@ def test_an_input_of_the_same_size_and_time_is_told_by_its_content(study):
     (study / "other").write_text("2")
     os.utime(study / "other", ns=(status.st_atime_ns, status.st_mtime_ns))
     (study / "other").replace(study / "input.tsv")
-    assert fault(study) == "input.tsv has changed"
-    (study / "input.tsv").write_text("1")
-    assert fault(study) is None
+    assert digest(study) == hashlib.sha256(b"2").hexdigest()
 
 
 def test_unchanged_files_are_not_read_again(study, monkeypatch):
     monkeypatch.delattr(hashlib, "file_digest")
-    assert fault(study) is None
+    assert digest(study) == hashlib.sha256(b"1").hexdigest()
 
 
 def test_a_torn_record_counts_as_none(study):
     for path in (study / "results/.manifest").iterdir():
         os.truncate(path, 5)
-    assert "no record" in fault(study)
+    assert Manifest("results", study).may_be_work("results/table.tsv")
 
 
 def test_only_what_cospex_wrote_is_deleted_and_nothing_kept_is_overwritten(study):

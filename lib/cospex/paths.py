@@ -18,6 +18,10 @@ RESULTS = "results"
 DOWNLOADS = f"{RESULTS}/downloads"
 EXAMPLE_FOLDER = f"{RESULTS}/example"
 
+MINED_TABLES = (
+    *("families", "members", "clusters", "activity"),
+    *("null_scores", "scrambled_scores", "funnel", "nulls"),
+)
 FIGURES = ("scores", "activity", "folds")
 
 
@@ -38,7 +42,6 @@ class ResultPaths:
     def __init__(self, folder: str | Path = RESULTS) -> None:
         self.folder = folder = os.path.normpath(Path(folder).expanduser())
         self.logs = "logs" if folder == RESULTS else f"{folder}/logs"
-        self.receipt = f"{folder}/.manifest/receipts/{{job}}/{{number}}"
 
         self.catalogue = f"{folder}/profiles/annotation.npz"
         self.profile = f"{folder}/profiles/datasets/{{key}}.npz"
@@ -46,6 +49,10 @@ class ResultPaths:
         self.sheets = f"{folder}/profiles/sheets.sha256"
         self.network = f"{folder}/networks/{{key}}.{{layer}}.net"
         self.listing = f"{folder}/networks/{{layer}}.npz"
+        self.search = f"{folder}/search/{{kind}}/point.{{point}}.npz"
+        self.resamples = f"{folder}/search/{{kind}}/resamples.{{shard}}.npz"
+        self.first_shuffles = f"{folder}/search/{{kind}}/first_shuffles.{{shard}}.npz"
+        self.further_shuffles = f"{folder}/search/{{kind}}/further_shuffles.{{shard}}.npz"
         self.settings = f"{folder}/settings.yaml"
         self.laid_references = f"{folder}/enrichment/references.npz"
         self.queries = f"{folder}/queries"

@@ -12,7 +12,7 @@ from enrichment.made import with_login
 from cospex.config.addresses import download_name, without_credentials
 from cospex.errors import InputError
 from cospex.readers.references.download import download
-from cospex.runtime.job import plain_errors
+from cospex.runtime.logs import plain_errors
 
 CONTENT = b"set\t\tA\tB\n"
 

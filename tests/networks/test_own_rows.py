@@ -5,20 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from jobs import prepare
 
 from cospex.config import complete
 from cospex.errors import InputError
 from cospex.kinds import KINDS, SPLICING
 from cospex.networks.build import build_networks, build_stack, layer_names, stacks_of
-from cospex.networks.steps import write_networks
 from cospex.networks.store import stored_networks
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
 from cospex.profiles.frames import study_from_frames
-from cospex.profiles.inputs import require_inputs
-from cospex.profiles.steps import write_profiles
 from cospex.profiles.study import Study, load_study
-from cospex.runtime.job import Job
-from cospex.runtime.manifest import Manifest
 
 
 def frames(name):
@@ -49,8 +45,7 @@ def on_disk(folder, config, names="xyz"):
     rows = "".join(f"{name},{name}.g,{name}.e,log\n" for name in names)
     (folder / "sheet.csv").write_text(f"dataset,expression,inclusion,scale\n{rows}")
     pd.Series(HOSTS, name="gene").to_csv("hosts.csv", index_label="exon")
-    write_profiles(Job(DEFAULT_PATHS, Manifest("results")), require_inputs(config), config)
-    write_networks(Job(DEFAULT_PATHS, Manifest("results")), config["network"])
+    prepare(config)
     return load_study(STUDY_FILE, None)
 
 
@@ -100,7 +95,7 @@ def test_a_store_of_other_profiles_is_not_used(tmp_path, monkeypatch):
     on_disk(tmp_path, config)
     earlier = (tmp_path / STUDY_FILE).read_bytes()
     (frames("x")[1] / 2).to_csv("x.e", index_label="id")
-    write_profiles(Job(DEFAULT_PATHS, Manifest("results")), require_inputs(config), config)
+    prepare(config, networks=False)
     assert stored_networks(tmp_path, DEFAULT_PATHS, load_study(STUDY_FILE, None)) is None
     (tmp_path / STUDY_FILE).write_bytes(earlier)
     with pytest.raises(InputError, match=r"x\.npz is missing, damaged or of another run"):

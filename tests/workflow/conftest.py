@@ -22,7 +22,7 @@ CONFIG = {
     "datasets": "config/datasets.tsv",
     "annotation": "data/genes.gtf",
     "mining": {"grid": [{"lambda": 1, "mu": 1}]},
-    "significance": {"shuffles": 2, "shards": 1},
+    "significance": {"shuffles": 4, "shards": 1},
 }
 
 

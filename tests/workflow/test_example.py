@@ -114,8 +114,21 @@ def test_a_second_run_does_nothing(example_study):
 
 def test_a_mining_setting_rebuilds_no_network(example_study):
     plan = run(example_study, "--dry-run", "--config", "mining={min_datasets: 3}")
-    assert "rule mine_families:" in plan
-    assert "rule build_networks:" not in plan and "rule index:" not in plan
+    assert "rule search:" in plan
+    assert "rule prepare_dataset:" not in plan and "rule index:" not in plan
+
+
+def test_a_new_grid_point_is_the_only_one_searched(example_study):
+    grid = "mining={grid: [{lambda: 1, mu: 1}, {lambda: 4, mu: 1}]}"
+    plan = run(example_study, "--dry-run", "--config", grid)
+    assert plan.count("rule search:") == 1 and "point=lambda4.0_mu1.0" in plan
+
+
+def test_other_cores_repeat_nothing_and_forceall_everything(example_study):
+    assert "Nothing to be done" in run(example_study, "--dry-run", cores=64)
+    plan = run(example_study, "--dry-run", "--forceall")
+    assert plan.count("rule prepare_dataset:") == len(read(example_study, "profiles/datasets.tsv"))
+    assert 'label = "search\\nkind: splicing' in run(example_study, "--dag", "dot")
 
 
 def test_init_overwrites_nothing(example_study):

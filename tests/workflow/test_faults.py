@@ -17,13 +17,13 @@ SCRATCH = "results/networks/.partial.d0.exons.net"
 def test_a_killed_run_resumes_but_a_live_one_keeps_its_lock(fresh, undisturbed):
     command = [*COSPEX, "run", fresh, "--cores", "2", "families"]
     # A job opens its log once it is at work.
-    for log in ("networks.log", "families.log"):
+    for log in ("profiles/index.log", "families.log"):
         with subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True) as job:
             while job.poll() is None and not (fresh / "logs" / log).exists():
                 time.sleep(0.002)
             assert job.poll() is None, f"the run ended before {log}"
             try:
-                if log == "networks.log":
+                if log == "profiles/index.log":
                     os.killpg(job.pid, signal.SIGSTOP)
                     assert "cannot be locked" in cospex("run", fresh, "families").stderr
             finally:
@@ -44,9 +44,9 @@ def test_a_full_disk_while_a_network_is_written(finished, undisturbed):
 
 
 def test_edits_that_are_saved_during_a_run_are_kept(finished, undisturbed):
-    command = [*COSPEX, "run", finished, "--cores", "1", "families", "-R", "build_networks"]
+    command = [*COSPEX, "run", finished, "--cores", "1", "families", "-R", "index"]
     # One before Snakemake clears the way for the search, and one while that is at work.
-    edits = {"networks.log": "families.tsv", "families.log": "members.tsv"}
+    edits = {"profiles/index.log": "families.tsv", "families.log": "members.tsv"}
     shutil.rmtree(finished / "logs")
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as job:
         for log, table in edits.items():

@@ -10,10 +10,10 @@ from cospex.cli import main
 from cospex.errors import InputError
 from cospex.mining.results import read_results
 from cospex.paths import DEFAULT_PATHS
+from cospex.profiles.changed_inputs import staleness
 from cospex.query.networks import open_study
 from cospex.replication.scoring import score_study
 from cospex.report.provenance import write_checksums
-from cospex.runtime.freshness import staleness
 from cospex.simulate.example import write_simulation
 
 TABLE = "data/simulated_000.tsv"

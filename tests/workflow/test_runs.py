@@ -7,7 +7,11 @@ import pandas as pd
 import pytest
 from studies import cospex, run, snapshot, tables
 
-from cospex.paths import ROOT
+from cospex.config import load_config
+from cospex.mining.pipeline import mine
+from cospex.mining.results import write_results
+from cospex.paths import ROOT, STUDY_FILE
+from cospex.profiles.study import load_study
 from cospex.query.networks import open_study
 from cospex.simulate.example import write_simulation
 
@@ -18,9 +22,19 @@ def edit(path, change):
 
 def test_cores_shards_and_the_sheets_order_change_no_table(fresh, undisturbed):
     edit(fresh / "config/datasets.tsv", lambda lines: [lines[0], *lines[:0:-1]])
-    run(fresh, "families", "--config", "significance={shards: 2}", cores=1)
+    said = run(fresh, "families", "--config", "significance={shards: 2}", cores=8)
+    assert said.count("rule resample:") == said.count("rule further_shuffles:") == 2
     assert tables(fresh) == tables(undisturbed)
     assert len(pd.read_csv(fresh / "results/families.tsv", sep="\t")) >= 2
+    (fresh / "results/search/families/resamples.2-of-2.npz").unlink()
+    plan = run(fresh, "families", "--dry-run", "--config", "significance={shards: 2}")
+    assert plan.count("rule resample:") == 1 and "rule search:" not in plan
+
+
+def test_the_jobs_give_the_tables_of_a_search_in_memory(undisturbed, tmp_path):
+    study = load_study(undisturbed / STUDY_FILE, None)
+    write_results(mine(study, load_config(undisturbed)), tmp_path / "results")
+    assert tables(tmp_path) == tables(undisturbed)
 
 
 def test_a_new_dataset_is_the_only_one_read_and_built(finished, design):
@@ -46,13 +60,13 @@ def test_inputs_are_known_by_their_content(finished):
     (finished / "data/genes.gtf").touch()
     # Snakemake's own checksums stop at a size that these files do not reach.
     plan = run(finished, "families", "--dry-run", "--max-checksum-file-size", "0")
-    assert "rule index:" in plan and "rule catalogue:" not in plan
+    assert plan.count("rule prepare_dataset:") == 2 and "rule catalogue:" not in plan
 
 
 def test_settings_are_not_taken_on_trust_without_snakemakes_records(finished):
     shutil.rmtree(finished / ".snakemake")
     plan = run(finished, "families", "--dry-run", "--config", "mining={min_heaviness: 0.5}")
-    assert "rule mine_families:" in plan
+    assert "rule search:" in plan
 
 
 def test_an_edit_to_any_file_of_the_package_reruns_every_stage(finished, tmp_path):
@@ -61,7 +75,7 @@ def test_an_edit_to_any_file_of_the_package_reruns_every_stage(finished, tmp_pat
     edit(tmp_path / "lib/cospex/networks/factors.py", lambda lines: [*lines, "EDITED = True"])
     command = [sys.executable, "-m", "snakemake", "-s", tmp_path / "workflow/Snakefile"]
     plan = subprocess.run([*command, "-n", "families"], cwd=finished, capture_output=True).stdout
-    for rule in (b"catalogue", b"index", b"build_networks", b"mine_families"):
+    for rule in (b"catalogue", b"prepare_dataset", b"index", b"search", b"merge_families"):
         assert b"rule %s:" % rule in plan
 
 
@@ -73,6 +87,7 @@ def test_the_papers_settings_give_families_without_q_values_in_their_own_folder(
     everyone = "--config", "profiles={host_percentile: 0}"
     logs = snapshot(finished / "logs")
     said = run(finished, "--configfile", "config/paper.yaml", "families", *everyone)
+    assert said.count("rule search:") == 2
     families = pd.read_csv(finished / "results/paper/families.tsv", sep="\t")
     assert len(families) and families["q_value"].isna().all()
     assert f"The results are in {finished / 'results/paper'}" in said

@@ -37,11 +37,14 @@ rule associate:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs("associate"),
+        **needs(ANALYSIS),
     params:
         references=CANDIDATE_FILES
         | {"go": CANDIDATE_TERMS, "taxon": SETTINGS["references"]["taxon"]},
-        sources=SOURCES,
+        content=content(
+            *CANDIDATE_FILES.values(), *CANDIDATE_TERMS.values(), SAMPLES_SHEET
+        ),
+        damage=damage("associate"),
     script:
         adaptor("associate")
 

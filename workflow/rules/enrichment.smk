@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from cospex.enrichment.plan import TEST_SETTINGS
 from cospex.kinds import KINDS
 
@@ -15,7 +13,7 @@ ENRICHMENT_FILES = {
 
 if PLAN.analyses:
 
-    # Its priority puts it before the networks, so that a bad reference stops the run early. No
+    # Its priority puts it before the search, so that a bad reference stops the run early. No
     # search job depends on it, or a new reference would repeat the search.
     rule lay_references:
         input:
@@ -31,10 +29,11 @@ if PLAN.analyses:
         conda:
             ENVIRONMENT
         resources:
-            **needs("lay_references"),
+            **needs(REFERENCES, unpacked_bytes),
         params:
             analyses=[asdict(analysis) for analysis in PLAN.analyses.values()],
-            sources=SOURCES,
+            content=content(*PLAN.analysed),
+            damage=damage("lay_references"),
         script:
             adaptor("lay_references")
 
@@ -55,9 +54,9 @@ rule enrich:
         f"{PATHS.logs}/enrich.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: workers("enrich")
+    threads: workers(ANALYSIS, len(KINDS) if PLAN.analyses else 1)
     resources:
-        **needs("enrich"),
+        **needs(ANALYSIS),
     params:
         tables=PLAN.tables,
         skipped=PLAN.skipped,
@@ -70,7 +69,8 @@ rule enrich:
                 for key in ("min_datasets", "min_heaviness")
             },
         },
-        sources=SOURCES,
+        content=content(),
+        damage=damage("enrich"),
     script:
         adaptor("enrich")
 
@@ -78,3 +78,4 @@ rule enrich:
 rule enrichment:
     input:
         rules.enrich.output,
+        PATHS.sheets,

@@ -17,6 +17,7 @@ if SETTINGS["example"]:
             runtime=5,
         params:
             seed=SETTINGS["seed"],
-            sources=SOURCES,
+            content=content(),
+            damage=damage("simulate_example"),
         script:
             adaptor("example")

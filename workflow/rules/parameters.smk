@@ -11,7 +11,8 @@ rule vary_parameters:
         runtime=30,
     params:
         settings=MINING,
-        sources=SOURCES,
+        content=content(),
+        damage=damage("vary_parameters"),
     script:
         adaptor("vary_parameters")
 
@@ -34,6 +35,7 @@ rule parameter_study:
         mem_mb=500,
         runtime=5,
     params:
-        sources=SOURCES,
+        content=content(),
+        damage=damage("parameter_study"),
     script:
         adaptor("parameter_study")

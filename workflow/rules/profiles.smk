@@ -1,15 +1,25 @@
+from dataclasses import asdict
+
 from cospex.profiles.inputs import require_inputs
 
 INPUTS = require_inputs(SETTINGS)
-DATASETS = {file_key(entry.name): entry.name for entry in INPUTS.entries}
+ENTRIES = {file_key(entry.name): entry for entry in INPUTS.entries}
 LAYERS = INPUTS.layers
 INPUT_FILES = INPUTS.files
+STORE = [PATHS.study, *expand(PATHS.listing, layer=LAYERS)]
+TAXON = {"taxon": SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0}
+
+
+def named_exons(wildcards):
+    return INPUTS.exons if ENTRIES[wildcards.key].inclusion else ""
+
 
 if INPUTS.annotation:
 
     rule catalogue:
         input:
             given(INPUTS.annotation),
+            RECORDS_BEGAN,
         output:
             PATHS.catalogue,
         log:
@@ -20,23 +30,61 @@ if INPUTS.annotation:
             ENVIRONMENT
         threads: 1
         resources:
-            **needs("catalogue"),
+            **needs(REFERENCES, unpacked_bytes),
         params:
             inclusion_rule=SETTINGS["profiles"]["inclusion_rule"],
-            sources=SOURCES,
+            content=content(INPUTS.annotation),
+            damage=damage("catalogue"),
         script:
             adaptor("catalogue")
 
 
-# Each dataset's profile is a piece of this job, so that it reads only the tables that are due.
+rule prepare_dataset:
+    input:
+        tables=lambda wildcards: given(ENTRIES[wildcards.key].files),
+        exons=lambda wildcards: given(named_exons(wildcards)),
+        catalogue=PATHS.catalogue if INPUTS.annotation else [],
+        gene_ids=given(INPUTS.gene_ids),
+        records=RECORDS_BEGAN,
+    output:
+        profile=PATHS.profile,
+        networks=expand(PATHS.network, layer=LAYERS, allow_missing=True),
+    log:
+        f"{PATHS.logs}/profiles/datasets/{{key}}.log",
+    benchmark:
+        f"{PATHS.logs}/profiles/datasets/{{key}}.benchmark.tsv"
+    wildcard_constraints:
+        key="|".join(map(re.escape, ENTRIES)),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(READING, lambda input: unpacked_bytes(input.tables)),
+    params:
+        # The sheet's name is only for messages.
+        entry=lambda wildcards: without(asdict(ENTRIES[wildcards.key]), "samples_sheet"),
+        layers=list(LAYERS),
+        settings={
+            "profiles": without(SETTINGS["profiles"], "min_presence"),
+            "network": without(SETTINGS["network"], "genes", "layers"),
+            "references": TAXON,
+        },
+        content=lambda wildcards: content(
+            *ENTRIES[wildcards.key].files, named_exons(wildcards), INPUTS.gene_ids
+        )(wildcards),
+        damage=damage("prepare_dataset"),
+    script:
+        adaptor("prepare_dataset")
+
+
 rule index:
     input:
-        tables=given(sorted({file for entry in INPUTS.entries for file in entry.files})),
+        profiles=expand(PATHS.profile, key=ENTRIES),
+        networks=expand(PATHS.network, key=ENTRIES, layer=LAYERS),
         catalogue=PATHS.catalogue if INPUTS.annotation else [],
-        exons=given(INPUTS.exons),
         gene_ids=given(INPUTS.gene_ids),
     output:
         study=PATHS.study,
+        listings=expand(PATHS.listing, layer=LAYERS),
         genes=PATHS.table("profiles/genes"),
         exons=PATHS.table("profiles/exons"),
         datasets=PATHS.table("profiles/datasets"),
@@ -49,19 +97,18 @@ rule index:
         f"{PATHS.logs}/profiles/index.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: workers("index")
+    threads: workers(INDEX)
     resources:
-        **needs("index"),
+        **needs(INDEX),
     params:
-        inputs=INPUTS.plain(),
+        exons_only=LAYERS == ("exons",),
         settings={
             "profiles": SETTINGS["profiles"],
             "network": {"genes": SETTINGS["network"]["genes"]},
-            "references": {
-                "taxon": SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0
-            },
+            "references": TAXON,
         },
-        sources=SOURCES,
+        content=content(),
+        damage=damage("index"),
     script:
         adaptor("index")
 
@@ -81,5 +128,14 @@ rule checksum_sheets:
     resources:
         mem_mb=300,
         runtime=5,
+    params:
+        content=content(*INPUTS.sheets),
+        damage=damage("checksum_sheets"),
     script:
         adaptor("checksum_inputs")
+
+
+rule networks:
+    input:
+        STORE,
+        PATHS.sheets,

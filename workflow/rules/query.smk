@@ -10,7 +10,7 @@ rule diagnostics:
     input:
         study=PATHS.study,
         dropped=rules.index.output.dropped,
-        networks=[path for layer in LAYERS for path in NETWORKS[layer]],
+        networks=rules.index.output.listings,
     output:
         PATHS.table("diagnostics"),
     log:
@@ -21,10 +21,11 @@ rule diagnostics:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs("diagnostics"),
+        **needs(ANALYSIS),
     params:
         seed=SETTINGS["seed"],
-        sources=SOURCES,
+        content=content(),
+        damage=damage("diagnostics"),
     script:
         adaptor("diagnostics")
 
@@ -35,7 +36,7 @@ if QUERIES:
         input:
             study=PATHS.study,
             dropped=rules.index.output.dropped,
-            networks=[path for layer in LAYERS for path in NETWORKS[layer]],
+            networks=rules.index.output.listings,
             families=[tables["families"] for tables in MINED_TABLES.values()],
         output:
             QUERY_FILES,
@@ -45,12 +46,13 @@ if QUERIES:
             ENVIRONMENT
         threads: 1
         resources:
-            **needs("answer_queries"),
+            **needs(ANALYSIS),
         params:
             queries=QUERIES,
             settings=SETTINGS["query"],
             seed=SETTINGS["seed"],
-            sources=SOURCES,
+            content=content(),
+            damage=damage("answer_queries"),
         script:
             adaptor("answer_queries")
 
@@ -58,3 +60,4 @@ if QUERIES:
 rule queries:
     input:
         QUERY_FILES,
+        PATHS.sheets,

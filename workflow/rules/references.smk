@@ -43,6 +43,7 @@ rule download_reference:
         runtime=120,
     params:
         address=lambda wildcards: PLAN.downloads[wildcards.name],
+        damage=damage("download_reference"),
     script:
         adaptor("download_reference")
 
@@ -64,6 +65,7 @@ if SETTINGS["example"]:
             runtime=5,
         params:
             seed=SETTINGS["seed"],
-            sources=SOURCES,
+            content=content(),
+            damage=damage("example_references"),
         script:
             adaptor("example_references")

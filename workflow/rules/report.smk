@@ -1,4 +1,3 @@
-from cospex.kinds import kinds_of
 from cospex.report import jobs as report_jobs
 
 NAMED = SETTINGS["report"].get("samples", False)
@@ -14,8 +13,8 @@ rule report_page:
         results=[
             path for kind in kinds_of(LAYERS) for path in MINED_TABLES[kind].values()
         ],
-        networks=[path for layer in LAYERS for path in NETWORKS[layer]],
-        enrichment=rules.enrichment.input,
+        networks=rules.index.output.listings,
+        enrichment=rules.enrich.output,
         associations=ASSOCIATION_FILES.values(),
         diagnostics=PATHS.table("diagnostics"),
         queries=QUERY_FILES,
@@ -39,10 +38,11 @@ rule report_page:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs("report_page"),
+        **needs(ANALYSIS),
     params:
         settings=without_credentials(SETTINGS),
-        sources=SOURCES,
+        content=content(*INPUT_FILES, *REFERENCE_FILES),
+        damage=damage("report_page"),
     script:
         adaptor("report_page")
 

@@ -1,72 +1,40 @@
 import math
-from contextlib import suppress
-from zipfile import BadZipFile
 
-from cospex.runtime import resources as costs
-from cospex.errors import InputError
-from cospex.profiles.study import load_datasets
+from cospex.runtime.resources import ANALYSIS, INDEX, READING, REFERENCES
+from cospex.runtime.resources import machine_memory, unpacked_bytes
 
-
-@cache
-def estimated_costs(made):
-    """`made` says whether the example's tables exist yet."""
-    references = [analysis.files for analysis in PLAN.analyses.values()]
-    return costs.estimated_costs(INPUTS, SETTINGS, references)
+CORES = workflow.resource_settings.cores or 1
+MOST_WORKERS = 16
 
 
-def first_costs():
-    return estimated_costs(Path(INPUTS.entries[0].files[0]).exists())
+def store_bytes(_):
+    """Of the profiles and networks."""
+    folders = Path(PATHS.profile).parent, Path(PATHS.network).parent
+    return sum(file.stat().st_size for own in folders for file in own.glob("[!.]*.n*"))
 
 
-@cache
-def counted_costs(written):
-    """While jobs are planned, the study's file may be missing, damaged or of an earlier run."""
-    with suppress(InputError, OSError, BadZipFile, KeyError):
-        return costs.counted_costs(first_costs(), load_datasets(PATHS.study))
-    return first_costs()
-
-
-def best_costs():
-    study = Path(PATHS.study)
-    return counted_costs(study.exists() and study.stat().st_mtime_ns)
-
-
-def cost_of(rule):
-    return (first_costs if rule in ("catalogue", "index") else best_costs)().jobs[rule]
-
-
-def memory_here():
-    """A cluster's nodes are not known."""
-    return costs.machine_memory() if workflow.local_exec else math.inf
-
-
-def workers(rule):
+def workers(need, most=MOST_WORKERS):
     """For `threads:`. With `input`, Snakemake asks again once the job's inputs are made."""
 
     def count(wildcards, input):
+        # A cluster's nodes are not known.
+        memory = machine_memory() if workflow.local_exec else math.inf
         allowed = workflow.global_resources.get("mem_mb").value or math.inf
-        memory = min(memory_here(), 1e6 * allowed)
-        return cost_of(rule).workers(sys.maxsize, memory)
+        size = store_bytes(input)
+        return need.workers(size, min(most, CORES), min(memory, 1e6 * allowed))
 
     return count
 
 
-def needs(rule):
-    """For `resources:`."""
-    return {
-        "mem_mb": lambda wildcards, input, threads: math.ceil(
-            cost_of(rule).memory(threads) / 1e6
-        ),
-        "runtime": lambda wildcards, input, threads: cost_of(rule).minutes_to_allow(
-            threads
-        ),
-    }
+def needs(need, size=store_bytes):
+    """For `resources:`. Each further attempt gets twice as much."""
 
+    def megabytes(wildcards, input, threads, attempt):
+        own = need() if callable(need) else need
+        return math.ceil(own.memory(size(input), threads) / 1e6) * 2 ** (attempt - 1)
 
-def refuse_what_cannot_fit():
-    """Before the first job, and by the jobs that are to run."""
-    rules = {job.rule.name for job in workflow.dag.needrun_jobs()}
-    if "index" in rules:
-        costs.refuse_early(first_costs(), memory_here(), rules)
-    else:
-        costs.require_room(best_costs(), memory_here(), rules)
+    def minutes(wildcards, input, attempt):
+        own = need() if callable(need) else need
+        return own.minutes(size(input)) * 2 ** (attempt - 1)
+
+    return {"mem_mb": megabytes, "runtime": minutes}

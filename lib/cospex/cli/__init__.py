@@ -7,7 +7,7 @@ from cospex.cli.init import init
 from cospex.cli.query import query
 from cospex.cli.run import run
 from cospex.cli.score import score
-from cospex.runtime.job import plain_errors
+from cospex.runtime.logs import plain_errors
 from cospex.runtime.machine import require_address_space
 
 

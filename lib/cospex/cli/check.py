@@ -2,8 +2,9 @@
 
 import logging
 import os
+import shutil
 import sys
-from contextlib import chdir, suppress
+from contextlib import chdir
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,10 @@ import click
 from cospex.config import Config, load_config
 from cospex.errors import InputError
 from cospex.runtime.machine import size_text
+from cospex.runtime.resources import machine_memory
 
 if TYPE_CHECKING:
     from cospex.profiles.study import Nodes, Study
-    from cospex.runtime.resources import Costs
 
 
 @click.command()
@@ -67,7 +68,6 @@ def _report_inputs(
     from cospex.profiles.dropped import describe_dropped
     from cospex.profiles.inputs import survey_inputs
     from cospex.readers.splicing.events import EVENT_TYPES
-    from cospex.runtime import resources as costs
 
     try:
         inputs = survey_inputs(config)
@@ -76,11 +76,6 @@ def _report_inputs(
     if config["example"] and not all(Path(file).is_file() for file in inputs.files):
         click.echo("The example's inputs are simulated by its first run.")
         return [str(problem) for problem in inputs.problems], None
-    memory = 1e9 * gigabytes if gigabytes else costs.machine_memory()
-    references = _reference_files(config, "exons" in inputs.layers)
-    estimated = costs.estimated_costs(inputs, config, references)
-    if inputs.entries:
-        costs.refuse_early(estimated, memory, estimated.jobs)
     checkup = check_inputs(inputs, config)
     if not checkup.datasets.empty:
         click.echo(
@@ -102,37 +97,23 @@ def _report_inputs(
         f"\nNodes:  {len(nodes.genes):,} genes and {len(nodes.exons):,} exons"
         f"{f' or other events ({types})' if types else ''}"
     )
-    counted = costs.counted_costs(estimated, checkup.index.study.datasets)
-    _report_costs(counted, cores, memory)
-    try:
-        costs.require_room(counted, memory, counted.jobs)
-    except InputError as problem:
-        problems.append(str(problem))
+    _report_costs(checkup.index.study, config, cores, gigabytes)
     return problems, checkup.index.study
 
 
-def _report_costs(costs: "Costs", cores: int, memory: float) -> None:
-    from cospex.runtime.resources import free_disk
+def _report_costs(study: "Study", config: Config, cores: int, gigabytes: float | None) -> None:
+    from cospex.networks.estimate import estimate
 
-    jobs = {rule: (cost, cost.workers(cores, memory)) for rule, cost in costs.jobs.items()}
-    peak, rule = max((cost.memory(workers), rule) for rule, (cost, workers) in jobs.items())
-    seconds = sum(cost.seconds(workers) for cost, workers in jobs.values())
+    costs, memory = estimate(study, config), 1e9 * gigabytes if gigabytes else machine_memory()
+    folder = next(each for each in Path(config["results"], "any").parents if each.is_dir())
+    free, seconds = shutil.disk_usage(folder).free, costs.seconds / cores**0.9
     click.echo(
-        f"Disk:   {size_text(costs.disk)} of profiles and networks; there is room for "
-        f"{size_text(free_disk(costs.config['results']))}\n"
-        f"Memory: at most {size_text(peak)} for the largest job, {rule}, of {size_text(memory)}\n"
+        f"Disk:   {size_text(costs.disk)} of profiles and networks; {size_text(free)} is free\n"
+        f"Memory: at most {size_text(costs.memory)} for the largest job, of {size_text(memory)}\n"
         f"Time:   about {_duration(seconds)} on {cores} core{'s' * (cores > 1)}, for a first run"
     )
-
-
-def _reference_files(config: Config, with_exons: bool) -> list[dict[str, str]]:
-    from cospex.enrichment.plan import make_plan
-
-    with suppress(InputError):  # The references' own check reports it.
-        sections = config["references"], config["enrichment"]
-        plan = make_plan(*sections, with_exons, config.get("annotation", ""))
-        return [analysis.files for analysis in plan.analyses.values()]
-    return []
+    if costs.disk > free or costs.memory > memory:
+        click.echo("Note: the run may not fit. Raise the thresholds under `profiles` to shrink it.")
 
 
 def _report_references(config: Config, nodes: "Nodes | None") -> list[str]:

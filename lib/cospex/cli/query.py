@@ -9,8 +9,9 @@ import click
 from cospex.config import study_config
 from cospex.errors import InputError
 from cospex.paths import CONFIG_FILE
-from cospex.runtime.freshness import find_results, staleness
-from cospex.runtime.job import plain_errors, tell
+from cospex.profiles.changed_inputs import staleness
+from cospex.runtime.freshness import find_results
+from cospex.runtime.logs import plain_errors, tell
 from cospex.runtime.manifest import Manifest
 
 if TYPE_CHECKING:

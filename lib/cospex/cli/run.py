@@ -1,6 +1,7 @@
 """`cospex run`: Snakemake on the packaged workflow."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -8,8 +9,10 @@ import click
 
 from cospex.config import read_config, read_settings
 from cospex.paths import ROOT
-from cospex.runtime.job import plain_errors
+from cospex.runtime.locks import was_killed
+from cospex.runtime.logs import plain_errors
 from cospex.runtime.machine import prepare_scratch
+from cospex.runtime.resources import machine_memory
 
 WORKFLOW = ROOT / "workflow"
 
@@ -42,13 +45,18 @@ def run(
     command = [sys.executable, "-m", "snakemake"]
     if files:
         command += ["--configfile", *files]
-    if profile:
+    if not profile:
+        # So that no more jobs run at once than fit. The user's own --resources replace it.
+        command += ["--resources", f"mem_mb={machine_memory() // 10**6}"]
+    else:
         shipped = WORKFLOW / "profiles" / profile
         # In the place of the laptop's profile, whose settings would outrank it.
         chosen = shipped if shipped.is_dir() and not Path(profile).is_dir() else profile
         command += ["--workflow-profile", "none", "--profile", str(chosen)]
-    command += ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(study), *arguments]
-    os.execv(sys.executable, command)
+    command += ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(study)]
+    if was_killed(study):
+        subprocess.run([*command, *arguments, "--unlock"], capture_output=True, check=False)
+    os.execv(sys.executable, [*command, *arguments])
 
 
 def _overlay(name: str, study: Path) -> str:

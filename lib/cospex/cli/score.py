@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from cospex.kinds import Kind
-from cospex.runtime.freshness import find_results, staleness
-from cospex.runtime.job import plain_errors, tell
+from cospex.profiles.changed_inputs import staleness
+from cospex.runtime.freshness import find_results
+from cospex.runtime.logs import plain_errors, tell
 
 if TYPE_CHECKING:
     from cospex.replication.verdicts import Replication

@@ -51,7 +51,7 @@ def mine(
     if they are not given."""
     if kind not in kinds_of(layer_names(study.nodes)):
         return no_results()
-    networks = networks or build_networks(study, config["network"], cores=cores)
+    networks = networks or build_networks(study, config["network"], cores=cores, kind=kind)
     miner = Miner(study, networks, kind, config, cores)
     with in_order(miner.search, miner.points, cores) as found:
         candidates = miner.candidates(found)
@@ -77,13 +77,15 @@ class Miner:
         self._layers = study_layers(self._part, stacks_of(networks, whole.nodes, kind))
         self._finder = _finder(self._part, kind, config)
         self.points = grid_points(config["mining"], self._layers.coupled)
-        shuffles = config["significance"]["shuffles"]
-        self.shuffling = Shuffling(
-            self._layers.coupled, self._views, self._shuffled, config["seed"], shuffles, cores
-        )
+
+    @property
+    def shuffling(self) -> Shuffling:
+        seed, planned = self._config["seed"], self._config["significance"]["shuffles"]
+        coupled = self._layers.coupled
+        return Shuffling(coupled, self._views, self._shuffled, seed, planned, self._cores)
 
     def search(self, point: Point) -> Harvest:
-        if len(np.unique(self._layers.groups)) < self._finder.search.min_datasets:
+        if self._is_futile:
             logger.info("The study has fewer independent datasets than mining.min_datasets.")
             return Harvest()
         return self._finder.at([self._real, *self._views()[1:]], point)
@@ -121,6 +123,10 @@ class Miner:
             logger.info("%s, %s: %d", kind.name, step, count)
         return results
 
+    @property
+    def _is_futile(self) -> bool:
+        return len(np.unique(self._layers.groups)) < self._finder.search.min_datasets
+
     @cached_property
     def _real(self) -> Layers:
         return self._finder.prepared(self._layers)
@@ -143,14 +149,16 @@ class Miner:
 
     def _shuffled(self, views: Sequence[Layers]) -> list[Family]:
         """A shuffle keeps its unstable findings, which only makes q-values larger."""
-        found = sum((self._finder.at(views, point) for point in self.points), Harvest())
+        points = [] if self._is_futile else self.points
+        found = sum((self._finder.at(views, point) for point in points), Harvest())
         return found.merged(self._finder.search.merge_overlap, self._finder.nesting).families
 
 
 def _finder(part: Study, kind: Kind, config: Mapping[str, Any]) -> FamilySearch | ProgrammeSearch:
-    search, own = Search.from_settings(config["mining"]), config["programmes"]
+    search = Search.from_settings(config["mining"])
     if not kind.layer:
         return FamilySearch(search)
+    own = config["programmes"]
     if own["max_size"] < own["min_size"]:
         raise InputError("The config's programmes.max_size is below min_size. Raise it.")
     search = replace(search, max_size=own["max_size"])

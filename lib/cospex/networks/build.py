@@ -13,11 +13,12 @@ from threadpoolctl import threadpool_limits
 
 from cospex.config import Config
 from cospex.events.mirrors import first_twins
-from cospex.kinds import Kind, kinds_of
+from cospex.kinds import FAMILIES, Kind, kinds_of
 from cospex.networks.factors import Factors, FactorStack
 from cospex.networks.weights import Moments, Values, z_moments
 from cospex.networks.whitening import effective_dimension, nearest, whiten
 from cospex.profiles.adjust import adjusted_inclusion
+from cospex.profiles.profile import Profile
 from cospex.profiles.stored_rows import Rows
 from cospex.profiles.study import Dataset, Nodes, Study
 from cospex.runtime.progress import progress
@@ -116,16 +117,34 @@ def own_network(
     dataset: Dataset, nodes: Nodes, layer: str, settings: Config, starts: bool = True
 ) -> OwnNetwork:
     """The neighbours are the one costly part, and only the search's `starts` need them."""
-    stored = layer_rows(dataset, layer)
-    values, adjusted = stored.matrix, stored.matrix[:, :0]
-    twins = hosts = everyone = np.arange(len(values), dtype=np.int32)
+    stored, abundance = layer_rows(dataset, layer), dataset.stored("host_abundance").matrix
+    hosts = nodes.hosts[dataset.exons] if stored.hosts is None else stored.hosts
+    own = Rows(abundance, stored.rows if stored.hosts is None else hosts)
+    return _network(layer, stored.matrix, hosts, own, settings, starts)
+
+
+def profile_network(profile: Profile, layer: str, settings: Config) -> OwnNetwork:
+    """The same, before the dataset is part of any study."""
+    values = profile.expression if layer == "genes" else profile.inclusion
+    return _network(
+        layer, values, profile.hosts, Rows(profile.host_abundance, profile.hosts), settings
+    )
+
+
+def _network(
+    layer: str,
+    values: NDArray,
+    hosts: NDArray,
+    abundance: Rows,
+    settings: Config,
+    starts: bool = True,
+) -> OwnNetwork:
+    twins = everyone = np.arange(len(values), dtype=np.int32)
+    adjusted, hosts = values[:, :0], hosts if layer == "exons" else everyone
     if layer == "exons":
-        hosts = nodes.hosts[dataset.exons] if stored.hosts is None else stored.hosts
         twins = first_twins(hosts, values) if starts else everyone
         if settings["inclusion"] == "adjusted":
-            abundance = dataset.stored("host_abundance").matrix
-            abundance = abundance if stored.hosts is None else abundance[hosts]
-            values = adjusted = adjusted_inclusion(values, abundance)
+            values = adjusted = adjusted_inclusion(values, abundance[:])
     signed = layer == "exons" or settings["gene_weights"] == "absolute"
     whitened, neighbours = whiten(values), np.zeros((len(values), 0), np.int32)
     if starts:
@@ -153,10 +172,10 @@ def build_stack(study: Study, layer: str, settings: Config, starts: bool = True)
 
 
 def build_networks(
-    study: Study, settings: Config, starts: bool = True, cores: int = 1
+    study: Study, settings: Config, starts: bool = True, cores: int = 1, kind: Kind = FAMILIES
 ) -> StudyFactors:
-    """The networks of a whole study, in memory."""
-    layers = layer_names(study.nodes)
+    """The networks of a whole study, in memory. Programmes of one `kind` need their layer only."""
+    layers = (kind.layer,) if kind.layer else layer_names(study.nodes)
 
     def build(k: int) -> list[OwnNetwork]:
         dataset = study.datasets[k]

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 LEVELS = ABSENT = 1024
 LOADINGS = np.append((np.arange(LEVELS) + 0.5) * 2 / LEVELS - 1, 0).astype(np.float32)
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+kernel: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import numpy as np
 from cospex.errors import InputError
 from cospex.networks.build import Network, OwnNetwork, StudyFactors, layer_names
 from cospex.networks.weights import Moments
-from cospex.paths import ResultPaths
+from cospex.paths import ResultPaths, file_key
 from cospex.profiles.study import Study
 from cospex.runtime.arrays import MappedArrays, mapped, save_arrays
 from cospex.runtime.files import atomic
@@ -52,11 +52,10 @@ def open_network(path: str | Path) -> OwnNetwork:
     return OwnNetwork(bool(signed), *arrays)
 
 
-def write_listing(
-    path: str, study_file: str, layer: str, networks: Mapping[str, Scales], manifest: Manifest
-) -> None:
+def write_listing(paths: ResultPaths, layer: str, networks: Mapping[str, Scales]) -> None:
     """`networks` has each dataset's scales under its file, in the study's order."""
-    folder = Path(path).parent
+    path = Path(paths.listing.format(layer=layer))
+    folder, manifest = path.parent, Manifest(paths.folder)
     scales = [
         (dataset, size, moments.mean, moments.deviation, dimension)
         for dataset, own in enumerate(networks.values())
@@ -64,8 +63,8 @@ def write_listing(
     ]
     listing = {
         "layer": layer,
-        "study": os.path.relpath(study_file, folder),
-        "checksum": MappedArrays(study_file).checksum,
+        "study": os.path.relpath(paths.study, folder),
+        "checksum": MappedArrays(paths.study).checksum,
         "files": [os.path.relpath(file, folder) for file in networks],
         # So that the listing changes whenever a network does.
         "digests": [manifest.digest(file) for file in networks],
@@ -83,7 +82,8 @@ def stored_networks(folder: Path, paths: ResultPaths, study: Study) -> StudyFact
     """Those of a study folder, unless any is missing, damaged, or made of other profiles."""
     manifest = Manifest(paths.folder, folder)
     names = {layer: paths.listing.format(layer=layer) for layer in layer_names(study.nodes)}
-    if any(map(manifest.damage, names.values())):
+    files = (paths.network.format(key=file_key(n), layer=k) for n in study.names for k in names)
+    if any(map(manifest.altered, [*names.values(), *files])):
         return None
     try:
         return open_networks({layer: [folder / name] for layer, name in names.items()}, study)

@@ -24,7 +24,7 @@ from cospex.replication.new_datasets import on_nodes, read_new
 from cospex.replication.scoring import DRAWS, score_datasets
 from cospex.replication.verdicts import Replication
 from cospex.runtime.freshness import find_results
-from cospex.runtime.job import tell
+from cospex.runtime.logs import tell
 from cospex.runtime.settings import run_config
 
 Source = Run | LoadedStudy | str | Path

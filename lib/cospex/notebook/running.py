@@ -24,6 +24,7 @@ from cospex.notebook.inputs import Tables
 from cospex.notebook.loaded import SEARCH_SETTINGS, LoadedStudy, load, with_settings
 from cospex.notebook.run import Run
 from cospex.paths import DOWNLOADS
+from cospex.profiles.changed_inputs import staleness
 from cospex.profiles.checks.groups import too_few_groups
 from cospex.profiles.steps import TABLES
 from cospex.query.answer import search_settings
@@ -40,7 +41,6 @@ from cospex.runtime.freshness import (
     mined_tables,
     of_earlier_run,
     require_whole,
-    staleness,
 )
 from cospex.runtime.settings import run_config
 from cospex.runtime.workers import in_order

@@ -1,8 +1,7 @@
 """What a study's config and sheets ask for, known before any table is read."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from cospex.config import Config
 from cospex.config.addresses import is_address, local_path
@@ -24,14 +23,6 @@ class Inputs:
     sheets: list[str]
     problems: list[InputError]
     gene_ids: str = ""
-
-    def plain(self) -> dict[str, Any]:
-        """For a rule's `params`, which Snakemake compares only if they are of plain types."""
-        return asdict(self) | {"sheets": self.sheets[:1]}
-
-    @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> "Inputs":
-        return replace(cls(**plain), entries=[Entry(**entry) for entry in plain["entries"]])
 
     @property
     def files(self) -> list[str]:

@@ -1,30 +1,28 @@
-"""The workflow's two profile jobs, from files to files."""
+"""The workflow's profile jobs, from files to files."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from typing import Any
 
 from cospex.config import Config
 from cospex.events.catalogue import Catalogue, make_catalogue
-from cospex.paths import file_key
+from cospex.paths import ResultPaths
 from cospex.profiles.checks.groups import describe_groups, too_few_groups
+from cospex.profiles.checks.limits import check_count
 from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.dropped import describe_dropped
 from cospex.profiles.index import build_index, index_settings
-from cospex.profiles.inputs import Inputs
 from cospex.profiles.load import load_profile
 from cospex.profiles.profile import Profile
 from cospex.profiles.record import load_record, save_record
 from cospex.profiles.study import save_study
-from cospex.profiles.synonyms import read_synonyms
+from cospex.profiles.synonyms import Synonyms, read_synonyms
 from cospex.readers.annotation import read_annotation
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.exon_table import read_exon_table
 from cospex.runtime.files import write_result
-from cospex.runtime.job import Job, logging_to, tell
-from cospex.runtime.progress import progress
-from cospex.runtime.workers import in_order
+from cospex.runtime.logs import tell
 
 log = logging.getLogger(__name__)
 
@@ -40,37 +38,32 @@ def write_catalogue(annotation: str, inclusion_rule: str, output: str) -> None:
     save_record(catalogue, output)
 
 
-def write_profiles(job: Job, inputs: Inputs, config: Config) -> None:
-    """Read the datasets whose profiles are not on disk as they would be made, and index all."""
-    paths, taxon, with_exons = job.paths, config["references"]["taxon"], "exons" in inputs.layers
-    catalogue = load_record(Catalogue, paths.catalogue) if inputs.annotation else None
-    named = read_exon_table(inputs.exons) if inputs.exons else None
-    synonyms = read_synonyms(inputs.gene_ids, taxon)
-    settings = {key: value for key, value in config["profiles"].items() if key != "min_presence"}
+def write_profile(
+    entry: Entry, files: Mapping[str, Any], config: Config, with_exons: bool, output: str
+) -> Profile:
+    """`files` may have the `catalogue`, the table of `exons`, and the `gene_ids`."""
+    catalogue, synonyms = _names(files, config)
+    named = read_exon_table(files["exons"]) if files.get("exons") else None
+    with _telling():
+        profile = load_profile(entry, config["profiles"], catalogue, named, with_exons, synonyms)
+    _log_profile(profile)
+    # Before its networks, whose time grows with the square.
+    for layer, values in (("genes", profile.expression), ("exons", profile.inclusion)):
+        check_count(layer, len(values), profile.source, f"`{entry.name}`")
+    save_record(profile, output)
+    return profile
 
-    def read(entry: Entry) -> str:
-        key = file_key(entry.name)
-        path = paths.profile.format(key=key)
-        shared = [catalogue and paths.catalogue, entry.inclusion and inputs.exons, inputs.gene_ids]
-        sources = [*entry.files, *(str(file) for file in shared if file)]
-        # The sheet is only named in messages.
-        rows = asdict(entry) | {"samples_sheet": ""}
-        with job.piece(path, sources, [rows, settings, with_exons, taxon]) as due:
-            if due:
-                with logging_to(f"{paths.logs}/profiles/datasets/{key}.log"), _telling():
-                    profile = load_profile(entry, settings, catalogue, named, with_exons, synonyms)
-                    _log_profile(profile)
-                save_record(profile, path)
-        return path
 
-    with in_order(read, inputs.entries, job.cores) as written:
-        files = list(progress(written, "Reading datasets", len(inputs.entries)))
-    job.companions.extend(files)
+def write_index(
+    files: Mapping[str, Any], config: Config, exons_only: bool, paths: ResultPaths
+) -> None:
+    """`files` also has the `profiles`, in the order of the datasets' names."""
+    catalogue, synonyms = _names(files, config)
     index = build_index(
-        [load_record(Profile, path) for path in files],
+        [load_record(Profile, path) for path in files["profiles"]],
         catalogue=catalogue,
         synonyms=synonyms,
-        **index_settings(config, inputs.layers == ("exons",)),
+        **index_settings(config, exons_only),
     )
     nodes = index.study.nodes
     log.info("%d genes and %d exons are nodes", len(nodes.genes), len(nodes.exons))
@@ -78,10 +71,15 @@ def write_profiles(job: Job, inputs: Inputs, config: Config) -> None:
     tell(filter(None, [too_few_groups(index.study.datasets)]))
     for line in describe_dropped(index.dropped):
         log.info("Dropped %s", line)
-    save_study(index.study, paths.study, files)
+    save_study(index.study, paths.study, files["profiles"])
     write_result(sample_quality(index.study), paths.table("sample_quality"))
     for name in TABLES:
         write_result(getattr(index, name), paths.table(f"profiles/{name}"))
+
+
+def _names(files: Mapping[str, Any], config: Config) -> tuple[Catalogue | None, Synonyms]:
+    catalogue = load_record(Catalogue, files["catalogue"]) if files.get("catalogue") else None
+    return catalogue, read_synonyms(files.get("gene_ids") or "", config["references"]["taxon"])
 
 
 class _Teller(logging.Handler):

@@ -19,7 +19,7 @@ from cospex.report.reading import read_context, read_findings
 from cospex.report.study_charts import activity_chart, scores_chart
 from cospex.report.wording import plural
 from cospex.runtime.files import atomic, write_result
-from cospex.runtime.job import tell
+from cospex.runtime.logs import tell
 from cospex.runtime.manifest import Manifest
 
 

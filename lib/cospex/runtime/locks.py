@@ -1,28 +1,30 @@
-"""Tell a live run's locks from those that a killed one left.
+"""Tell a killed run from a live one, so that `cospex run` can ask Snakemake to unlock.
 
 Every run and job shares a lock of the operating system's, which ends with its process.
 """
 
+import atexit
 import fcntl
 import os
 from contextlib import suppress
 from pathlib import Path
 
-_SIGN_OF_LIFE = Path(".snakemake/cospex.alive")
-_SNAKEMAKE_LOCKS = Path(".snakemake/locks")
+_ALIVE, _UNFINISHED = ".snakemake/cospex.alive", ".snakemake/cospex.unfinished"
 
 
-def announce_life(unlock: bool = False) -> None:
-    """Until this process ends. With `unlock`, first drop Snakemake's locks if nothing is alive."""
-    # Without the file, whoever locked the folder gave no sign of life, and may be at work.
-    unlock = unlock and _SIGN_OF_LIFE.exists()
-    _SIGN_OF_LIFE.parent.mkdir(exist_ok=True)
-    handle = os.open(_SIGN_OF_LIFE, os.O_RDWR | os.O_CREAT, 0o666)
-    # Another run is alive, or the file system has no locks. Snakemake's then stand.
+def announce_life(whole_run: bool = False) -> None:
+    """Until this process ends. Only a `whole_run` on this machine leaves no job behind."""
+    # On a file system without such locks, `was_killed` is never true.
     with suppress(OSError):
-        if unlock:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            for lock in _SNAKEMAKE_LOCKS.iterdir():
-                lock.unlink()
-    with suppress(OSError):
-        fcntl.flock(handle, fcntl.LOCK_SH)
+        fcntl.flock(os.open(_ALIVE, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
+    if whole_run:
+        Path(_UNFINISHED).touch()
+        atexit.register(Path(_UNFINISHED).absolute().unlink, missing_ok=True)
+
+
+def was_killed(study: Path) -> bool:
+    with suppress(OSError), (study / _ALIVE).open("r+") as sign:
+        fcntl.flock(sign, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        (study / _UNFINISHED).unlink()
+        return True
+    return False

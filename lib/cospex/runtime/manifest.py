@@ -99,7 +99,8 @@ class Manifest:
         settings: str = "",
     ) -> None:
         others = [self._name(path) for path in companions]
-        given, upstream = self._parted(inputs or {})
+        given = dict(inputs or {})
+        upstream = {self._name(path): given.pop(path) for path in list(given) if self.find(path)}
         for path in paths:
             digest, status = self.digest(path), (self.study / path).stat()
             stamp = [status.st_size, status.st_mtime_ns]
@@ -133,27 +134,6 @@ class Manifest:
         files = [path, *(self.folder / name for name in record.companions)] if record else []
         return next((file for file in files if self.altered(file) or not self.digest(file)), None)
 
-    def is_current(self, path: File, inputs: Mapping[str, str], settings: str) -> bool:
-        """Is it whole, and made from these inputs and settings?"""
-        record = self.find(path)
-        if record is None or record.settings != settings or self.damage(path):
-            return False
-        return (record.inputs, record.upstream) == self._parted(inputs)
-
-    def fault(self, path: File) -> str | None:
-        """Why a file that is there must be written again, if it must."""
-        if not (self.study / path).is_file():
-            return None
-        if not (record := self.find(path)):
-            return f"cospex has no record of writing {path}"
-        if file := self.damage(path):
-            return f"{file} is damaged or was edited"
-        # Snakemake itself follows the files between jobs.
-        for source, digest in record.inputs.items():
-            if self.digest(source) != digest:
-                return f"{source} has changed"
-        return None
-
     def sources(self, paths: Iterable[File]) -> set[tuple[str, str]]:
         """All that `paths` were made from, at any remove, each with its digest of that time."""
         found: set[tuple[str, str]] = set()
@@ -179,10 +159,6 @@ class Manifest:
                 file.unlink()
             self._record_file(path).unlink(missing_ok=True)
         return notices
-
-    def _parted(self, inputs: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
-        given = dict(inputs)
-        return given, {self._name(path): given.pop(path) for path in inputs if self.find(path)}
 
     def _free_place(self, path: File) -> Path:
         day, number = time.strftime("%Y-%m-%d"), 1

@@ -4,3 +4,5 @@ cores: all
 rerun-incomplete: true
 # Jobs are alike, so solving for the best order would cost more time than it saves.
 scheduler: greedy
+# Or each of many datasets would be weighed again whenever a job ends.
+scheduler-subsample: 64

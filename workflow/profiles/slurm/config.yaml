@@ -2,8 +2,10 @@
 # Add your site's names with: --default-resources slurm_account=NAME slurm_partition=NAME
 executor: slurm
 jobs: 100
-# The most threads of one job. Unset, it would be the login node's count.
-cores: 16
+# A search has a shard for every four. Unset, it would be the login node's count.
+cores: 32
+# A further attempt asks for twice the memory and time.
+retries: 2
 local-cores: 1
 rerun-incomplete: true
 scheduler: greedy

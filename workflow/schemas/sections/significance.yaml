@@ -10,7 +10,7 @@ properties:
     maximum: 10000
     default: 20
   shards:
-    description: The most processes that share the shuffles of a search. It changes no result.
+    description: The most jobs that share the shuffles of a search, and its resamples. There is one for every four cores. It changes no result.
     type: integer
     minimum: 1
     default: 8

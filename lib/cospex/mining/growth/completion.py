@@ -18,7 +18,7 @@ _HALFWAY = 0.5
 def completed(layers: Layers, module: Module, standings: Standings, limits: Limits) -> Module:
     """The nodes that are likelier to be members than not, if they stand apart from the rest."""
     judged, size = judged_pairs(layers, standings, limits.pairs), len(module[-1])
-    prior = np.log(size / max(np.count_nonzero(judged), size))
+    prior = np.log(size / max(int(np.count_nonzero(judged)), size))
     fits, means = zip(*map(Standing.fit, standings.layers, module), strict=True)
     # One that is nearer the outsiders never joins.
     near = fits[-1] >= _HALFWAY

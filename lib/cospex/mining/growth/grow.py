@@ -112,7 +112,7 @@ def _layer_step(layers: Layers, module: Module, limits: Limits, most: int) -> St
     out, so those that come and go at the edge hardly turn the direction."""
     z, judged = standing_out(layers, module[0], guides_of(layers, module, limits.datasets))
     judged = judged if limits.pairs is None else judged & limits.pairs
-    bar = -ndtri(tuning.CHANCE_MEMBERS / max(np.count_nonzero(judged), 1))
+    bar = -ndtri(tuning.CHANCE_MEMBERS / (np.count_nonzero(judged) or 1))
     *members, excess = _beyond(layers.hosts, z, judged, layers.tails, bar, limits.least, most)
     return Step((Oriented(*members),), excess) if len(members[0]) >= 2 else None
 

@@ -133,7 +133,7 @@ def _add_ranks(
     step = len(normal) / (2 * max((len(levels) - 1) * (1 + signed), 1))
     for level in range(LEVELS):
         count = counts[level] + signed * counts[LEVELS - 1 - level]
-        scores[level] = say * normal[min(np.uint32((2 * below + count) * step), len(normal) - 1)]
+        scores[level] = say * normal[min(int((2 * below + count) * step), len(normal) - 1)]
         below += count
     add_levels(sums[0], scores, levels, rows)
     squares, square = sums[1], np.float32(say * say)

@@ -5,12 +5,11 @@ from cospex.errors import InputError
 LIMITS = {"datasets": 5_000, "genes": 200_000, "exons": 500_000}
 
 
-def check_count(kind: str, count: int, source: str, estimated: bool = False) -> None:
+def check_count(kind: str, count: int, source: str, holder: str = "the study") -> None:
     if count > LIMITS[kind]:
         remedy = (
             "Split the study" if kind == "datasets" else "Raise the thresholds under `profiles`"
         )
-        shown = f"about {round(count, -3):,}" if estimated else f"{count:,}"
         raise InputError(
-            f"{source}: the study has {shown} {kind}; the limit is {LIMITS[kind]:,}. {remedy}."
+            f"{source}: {holder} has {count:,} {kind}; the limit is {LIMITS[kind]:,}. {remedy}."
         )

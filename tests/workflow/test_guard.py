@@ -12,12 +12,12 @@ from cospex import InputError, open_run, open_study
 from cospex.config import load_config
 from cospex.kinds import FAMILIES
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
+from cospex.profiles.changed_inputs import staleness
 from cospex.profiles.study import load_study
 from cospex.replication.scoring import score_study
 from cospex.report.formats import bed_lines, gmt_lines
 from cospex.report.reading import read_findings
 from cospex.report.steps import write_exports, write_page
-from cospex.runtime.freshness import staleness
 from cospex.runtime.manifest import Manifest
 
 
@@ -38,10 +38,9 @@ def test_the_files_of_a_removed_reference_query_and_dataset_go(study):
     gone = ("corum.", "/queries/", f"{last.split()[0]}.genes.", f"{last.split()[0]}.exons.")
     expected = {path for path in before if any(part in str(path) for part in gone)}
     expected.add(study / f"results/profiles/datasets/{last.split()[0]}.npz")
-    expected.add(study / "results/profiles/sheets.sha256")
 
-    run(study, "networks", "--until", "make_room")
-    assert {path for path in before if not path.exists()} == expected and len(expected) == 13
+    run(study, "networks")
+    assert {path for path in before if not path.exists()} == expected and len(expected) == 12
     assert not list(study.glob("results/queries/*"))
 
 
@@ -99,7 +98,7 @@ def test_a_lost_graph_is_made_again(study):
     (study / "results/splicing/exports/networks/S1.graphml").unlink()
     plan = run(study, "--dry-run")
     assert "rule report_page:" in plan
-    assert "rule mine_families:" not in plan
+    assert "rule search:" not in plan
 
 
 def test_an_address_on_the_command_line_or_in_an_overlay_is_not_logged(study):

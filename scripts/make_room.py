@@ -1,3 +1,0 @@
-from cospex.runtime.job import make_room
-
-make_room(snakemake)
