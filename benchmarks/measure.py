@@ -6,8 +6,9 @@ import resource
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import chdir, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,28 +18,26 @@ import psutil
 import pyarrow as pa
 from pyarrow import csv
 
-from cospex.config import load_config
-from cospex.enrichment.plan import make_plan
-from cospex.paths import STUDY_FILE
-from cospex.profiles.inputs import require_inputs
-from cospex.profiles.study import Study, load_datasets
-from cospex.runtime import resources as costs
+from cospex.profiles.study import Study
 
 _JOB = re.compile(r"rule (\w+):\n((?:    .*\n)+)")
 
 
 @dataclass(frozen=True)
 class Usage:
-    """`gigabytes` is the peak over all processes together. A shared page counts once. `peaks` has
-    each job's, by its log."""
+    """`gigabytes` is the peak over all processes together. A shared page counts once. `held` leaves
+    out the pages of files, which the system takes back when memory is short. `peaks` has each
+    job's, by its log."""
 
     seconds: float
     cpu_seconds: float
     gigabytes: float
+    held: float
     peaks: Mapping[str, float]
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU), {self.gigabytes:.2f} GB"
+        memory = f"{self.gigabytes:.2f} GB ({self.held:.2f} GB without mapped files)"
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU), {memory}"
 
 
 def write_study(study: Study, folder: Path) -> list[Path]:
@@ -65,20 +64,20 @@ def write_study(study: Study, folder: Path) -> list[Path]:
 
 
 def run_python(arguments: Sequence[object], log: Path, **variables: str) -> Usage:
-    command, peak, peaks = [sys.executable, *map(str, arguments)], 0.0, {}
+    command, peak, peaks = [sys.executable, *map(str, arguments)], np.zeros(2), {}
     began, before = time.perf_counter(), _children_cpu()
     with (
         log.open("w") as said,
         subprocess.Popen(command, stdout=said, stderr=said, env=os.environ | variables) as run,
     ):
         while run.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, _memory(psutil.Process(run.pid), peaks))
+            with suppress(psutil.Error, OSError):
+                peak = np.maximum(peak, _memory(psutil.Process(run.pid), peaks))
             with suppress(subprocess.TimeoutExpired):
-                run.wait(0.5)
+                run.wait(min(0.5 + peak[0] / 2, 4))
     if run.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{log.read_text()[-3000:]}")
-    return Usage(time.perf_counter() - began, _children_cpu() - before, peak, peaks)
+    return Usage(time.perf_counter() - began, _children_cpu() - before, *peak, peaks)
 
 
 def run_study(folder: Path, *arguments: str, cores: int = 2, **variables: str) -> Usage:
@@ -90,38 +89,41 @@ def _children_cpu() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def _memory(run: psutil.Process, peaks: dict[str, float]) -> float:
+def _memory(run: psutil.Process, peaks: dict[str, float]) -> list[float]:
     """Of all processes now. A job on a node of its own would share no page with the others."""
-    used = {process: process.memory_full_info() for process in (run, *run.children(True))}
+    used = {process: _gigabytes(process) for process in (run, *run.children(True))}
     for job in used:
         if ".snakemake/scripts" in "".join(job.cmdline()[-1:]) and job.parent() in used:
             family = [used[member] for member in (job, *job.children()) if member in used]
-            size = max(sum(each.pss for each in family), *(each.rss for each in family)) / 1e9
+            size = max(sum(each["Pss"] for each in family), *(each["Rss"] for each in family))
             for log in (file.path for file in job.open_files() if file.path.endswith(".log")):
                 peaks[log] = max(peaks.get(log, 0), size)
-    return sum(each.pss for each in used.values()) / 1e9
+    return [sum(each[field] for each in used.values()) for field in ("Pss", "Pss_Anon")]
 
 
-def against_model(folder: Path, usage: Usage) -> pd.DataFrame:
-    """The last run's jobs: their time and peak, and those of `cospex.runtime.resources`."""
-    with chdir(folder):
-        config = load_config(".")
-        inputs = require_inputs(config)
-        plan = make_plan(config["references"], config["enrichment"], True, inputs.annotation)
-        estimated = costs.estimated_costs(inputs, config, [a.files for a in plan.analyses.values()])
-        model = costs.counted_costs(estimated, load_datasets(STUDY_FILE)).jobs
-    rows = {}
+def _gigabytes(process: psutil.Process) -> Mapping[str, float]:
+    lines = re.findall(r"(\w+): +(\d+) kB", Path(f"/proc/{process.pid}/smaps_rollup").read_text())
+    return defaultdict(float, {field: int(size) * 1024 / 1e9 for field, size in lines})
+
+
+def jobs_of(folder: Path, usage: Usage) -> pd.DataFrame:
+    """The last run's jobs in the order of their starts, with the seconds of their benchmark files.
+    `chain` is the longest chain of jobs that ends with each."""
+    rows, ends = [], dict[str, float]()
     for rule, lines in _JOB.findall((folder / "run.log").read_text()):
-        job = dict(re.findall(r"    (\w+): (.*)", lines))
-        if rule in model and "benchmark" in job:
-            workers = int(job.get("threads", 1))
-            rows[rule] = (
-                workers,
-                pd.read_csv(folder / job["benchmark"], sep="\t")["s"][0],
-                model[rule].seconds(workers),
-                usage.peaks.get(str((folder / job["log"]).resolve()), np.nan),
-                int(re.findall(r"\bmem_mb=(\d+)", job["resources"])[0]) / 1000,
-            )
-    columns = ["workers", "seconds", "expected", "peak_gb", "declared_gb"]
-    table = pd.DataFrame.from_dict(rows, "index", columns=columns)
-    return table.assign(used=table["peak_gb"] / table["declared_gb"])
+        job, seconds = dict(re.findall(r"    (\w+): (.*)", lines)), 0
+        if "benchmark" in job:
+            seconds = pd.read_csv(folder / job["benchmark"], sep="\t")["s"][0]
+        chain = seconds + max(ends.get(file, 0) for file in job.get("input", "").split(", "))
+        ends |= dict.fromkeys(job.get("output", "").split(", "), chain)
+        ends[""] = 0
+        if seconds:
+            peak = usage.peaks.get(str((folder / job["log"]).resolve()), np.nan)
+            declared = int(re.findall(r"\bmem_mb=(\d+)", job["resources"])[0]) / 1000
+            rows.append((rule, seconds, chain, peak, peak / declared))
+    return pd.DataFrame(rows, columns=["rule", "seconds", "chain", "peak_gb", "of_declared"])
+
+
+def by_rule(jobs: pd.DataFrame) -> pd.DataFrame:
+    rules = jobs.groupby("rule", sort=False)
+    return rules.max().assign(jobs=rules.size(), all_seconds=rules["seconds"].sum())

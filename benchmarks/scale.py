@@ -3,8 +3,8 @@ but for `--real`.
 
     python benchmarks/scale.py FOLDER PART... [--against REVISION] [--real STUDY] [--shrink FACTOR]
 
-Parts that compare with the paper's size share one run of it. Every run's jobs are listed beside
-the time that cospex.runtime.resources expects and the memory that it declares.
+Parts that compare with the paper's size share one run of it. Every run's jobs are listed by
+rule, with their longest time and their largest share of the declared memory.
 """
 
 import argparse
@@ -18,8 +18,7 @@ from pathlib import Path
 from time import perf_counter, process_time
 
 import numpy as np
-import yaml
-from measure import Usage, against_model, run_python, run_study, write_study
+from measure import Usage, by_rule, jobs_of, run_python, run_study, write_study
 from peers import wgcna_on_tables
 from threadpoolctl import threadpool_limits
 
@@ -31,6 +30,7 @@ from cospex.simulate.recovery import cores_of, recovery
 
 SEED = 101
 ATLAS = Design(genes=15_000, exons=60_000, datasets=100, modules=200, recurrences=(*range(5, 13),))
+FIVE_HUNDRED = replace(ATLAS, datasets=500, samples=(6, 17, 60))
 COHORTS = replace(PAPER_SIZE, datasets=30, samples=(300, 300, 300))
 SMALL = Design(genes=300, exons=450, datasets=10, modules=6, decoys=0)
 # Prints the time of the call alone. Its arguments are a study's folder and the shuffles.
@@ -62,25 +62,14 @@ class Parts:
     with_wgcna: bool
 
     def paper(self) -> None:
-        """The paper's size to families.tsv and to the report, against `--wgcna` and `--against`."""
+        """The paper's size to the report, against `--wgcna` and `--against`."""
         own, study = self._paper, self.folder / "paper"
-        rest = self._run("paper, from families.tsv to the report", study)
-        whole = own.seconds + rest.seconds
-        say(f"the whole default run: {whole:.0f} s, {max(own.gigabytes, rest.gigabytes):.2f} GB")
-        if self.revision:
-            other = self._run_earlier(study, "families")
-            say(
-                f"{self.revision}: {other}; families over that {own.seconds / other.seconds:.3f}, "
-                f"the whole run {whole / other.seconds:.3f}"
-            )
+        self._compare(own, study)
         if self.with_wgcna:
             began, tables = perf_counter(), sorted(study.glob("*.expression.tsv"))
             wgcna_on_tables(tables, power=6, quantile=0, threads=2)
             seconds = perf_counter() - began
-            say(
-                f"WGCNA: {seconds:.0f} s; families over that {own.seconds / seconds:.3f}, "
-                f"the whole run {whole / seconds:.3f}"
-            )
+            say(f"WGCNA: {seconds:.0f} s; the whole run over that {own.seconds / seconds:.3f}")
 
     def added(self) -> None:
         """One dataset added to the others of the paper's size, up to the networks."""
@@ -103,8 +92,8 @@ class Parts:
         )
 
     def atlas(self) -> None:
-        """100 datasets of 60,000 events to families.tsv, and a query on them."""
-        base, usage, study = self._paper, self._simulated("atlas", ATLAS), self.folder / "atlas"
+        """100 datasets of 60,000 events to the report, and a query on them."""
+        base, usage, study = self._paper, self._atlas, self.folder / "atlas"
         disk = sum(file.stat().st_size for file in study.glob("results/**/*") if file.is_file())
         say(
             f"over the paper's size {usage.seconds / base.seconds:.1f}; {disk / 1e9:.2f} GB of disk"
@@ -120,9 +109,36 @@ class Parts:
         )
         say(f"query: {query:.2f} s, against 2 x {imports:.2f} s + 2 s = {2 * imports + 2:.2f} s")
 
-    def atlas_report(self) -> None:
-        """After `atlas`, the rest of its default run."""
-        self._run("atlas, from families.tsv to the report", self.folder / "atlas")
+    def five_hundred(self) -> None:
+        """The atlas with 500 datasets of 20 samples on average."""
+        base, usage = self._atlas, self._simulated("five_hundred", FIVE_HUNDRED)
+        say(f"over the atlas {usage.seconds / base.seconds:.2f}")
+
+    def chain(self) -> None:
+        """The atlas's jobs as planned for 64 cores. They get one thread each, two at a time."""
+        study, before = self.folder / "atlas", self._atlas
+        datasets = jobs_of(study, before).query("rule == 'prepare_dataset'")["seconds"]
+        tables = {path: path.read_bytes() for path in study.glob("results/**/*.tsv")}
+        shutil.rmtree(study / "results/search")
+        options = "--max-threads 1 --default-resources slots=1 --resources slots=2 -R index"
+        usage = self._run("atlas, for 64 cores", study, *options.split(), cores=64)
+        jobs = jobs_of(study, usage)
+        longest, total = (
+            jobs["chain"].max() + datasets.max(),
+            jobs["seconds"].sum() + datasets.sum(),
+        )
+        same = sum(path.read_bytes() == content for path, content in tables.items())
+        say(f"the longest chain, {longest:.0f} s, is 1 / {total / longest:.1f} of {total:.0f} s")
+        say(f"{same} of {len(tables)} tables are the same")
+
+    def example(self) -> None:
+        """The built-in example, against `--against`."""
+        study = self.folder / "example"
+        run_python(["-m", "cospex", "init", study, "--example"], self.folder / "init.log")
+        for name, library in (("warm", ROOT / "lib"), ("warmer", self.revision and self._earlier)):
+            if library:
+                run_study(_inputs_of(study, name), PYTHONPATH=str(library))
+        self._compare(self._run("example", study), study)
 
     def cohorts(self) -> None:
         """30 datasets of 300 samples at the paper's nodes."""
@@ -187,9 +203,7 @@ class Parts:
         assert self.real_study, "Name a study with --real."
         study = _inputs_of(self.real_study.resolve(), "real", self.folder)
         own = self._run(str(self.real_study), study)
-        if self.revision:
-            other = self._run_earlier(study)
-            say(f"{self.revision}: {other}; over that {own.seconds / other.seconds:.2f}")
+        self._compare(own, study)
 
     def cores(self) -> None:
         """One core against two, at the paper's size."""
@@ -199,6 +213,10 @@ class Parts:
     @cached_property
     def _paper(self) -> Usage:
         return self._simulated("paper", PAPER_SIZE)
+
+    @cached_property
+    def _atlas(self) -> Usage:
+        return self._simulated("atlas", ATLAS)
 
     @cached_property
     def _earlier(self) -> str:
@@ -220,21 +238,22 @@ class Parts:
 
     def _run(self, title: str, study: Path, *targets: str, cores: int = 2) -> Usage:
         usage = run_study(study, *targets, cores=cores)
-        say(f"\n{title}: {usage}\n{against_model(study, usage).round(2).to_string()}")
+        say(f"\n{title}: {usage}\n{by_rule(jobs_of(study, usage)).round(2).to_string()}")
         return usage
 
-    def _run_earlier(self, study: Path, *targets: str) -> Usage:
-        copy = _inputs_of(study, "earlier")
-        config = yaml.safe_load((copy / CONFIG_FILE).read_text())
-        # Release 0.1.0 has no regulators.
-        config.get("references", {}).pop("regulators", None)
-        (copy / CONFIG_FILE).write_text(yaml.safe_dump(config))
-        return run_study(copy, *targets, PYTHONPATH=self._earlier)
+    def _compare(self, own: Usage, study: Path) -> None:
+        if self.revision:
+            other = run_study(_inputs_of(study, "earlier"), PYTHONPATH=self._earlier)
+            say(f"{self.revision}: {other}; over that {own.seconds / other.seconds:.2f}")
 
     def _simulated(self, name: str, design: Design, cores: int = 2) -> Usage:
         planted, study = simulate(self._shrunk(design), SEED), self.folder / name
         write_study(planted.study, study)
-        usage = self._run(name, study, "families", cores=cores)
+        # The run is to have the memory that the values took.
+        none = dict.fromkeys(("expression", "inclusion", "host_abundance"), np.empty((0, 0)))
+        datasets = tuple(dataset.changed(**none) for dataset in planted.study.datasets)
+        planted = replace(planted, study=replace(planted.study, datasets=datasets))
+        usage = self._run(name, study, cores=cores)
         families = read_results(study / "results").families
         significant = cores_of(families[families["q_value"] <= SIGNIFICANT], planted.study)
         found = recovery(significant, planted.coupled)

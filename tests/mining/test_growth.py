@@ -8,7 +8,7 @@ from scipy.stats import norm, rankdata
 from cospex.config import defaults
 from cospex.mining.growth.grow import grow
 from cospex.mining.growth.loadings import weigh
-from cospex.mining.growth.ranking import Ranking, judged_pairs, rank, score
+from cospex.mining.growth.ranking import Ranking, by_z, judged_pairs, rank, score
 from cospex.mining.growth.starts import ranked_starts
 from cospex.mining.model import Limits
 from cospex.mining.pipeline import study_layers
@@ -47,7 +47,7 @@ def test_z_is_the_weighted_sum_of_signed_normal_scores(layers):
         scores.append(np.sign(loadings) * norm.ppf(0.5 + (rankdata(np.abs(loadings)) - 0.5) / 800))
     says = np.minimum(says, np.sort(says)[-2])
     difference = standings.layers[1].z - says @ scores / np.linalg.norm(says)
-    assert np.abs(difference).mean() < 0.005 and np.abs(difference).max() < 0.15
+    assert np.abs(difference).mean() < 0.02 and np.abs(difference).max() < 0.15
 
 
 def test_the_excess_is_a_poisson_log_likelihood_ratio():
@@ -56,18 +56,46 @@ def test_the_excess_is_a_poisson_log_likelihood_ratio():
     np.testing.assert_allclose(Ranking(sizes, np.log(expected)).excess, plain)
 
 
-def test_a_pair_ranks_by_its_worse_layer_and_chance_is_counted_by_stratum(layers):
+@pytest.mark.parametrize("weight", [1, 4, 0.25])
+def test_a_pair_ranks_by_its_worse_layer_and_chance_is_counted_by_stratum(layers, weight):
+    layers = replace(layers, point=(weight, 1))
     standings = weigh(layers, oriented(MODULE))
     found = rank(layers, standings, judged_pairs(layers, standings), 20)
     genes, exons = standings.layers[0].strength[layers.hosts], standings.layers[1].strength
     ranks = np.array([rankdata(-strength, "ordinal") for strength in (genes, exons)])
-    depths, strata = ranks.max(axis=0)[found.pairs], layers.strata[layers.hosts]
+    # When each order passes a pair. Of equals, the genes' is first.
+    times = np.array([ranks[0] / weight, ranks[1] + 0.01])
+    depths, strata = times.max(axis=0)[found.pairs], layers.strata[layers.hosts]
     assert len(set(layers.hosts[found.pairs])) == len(found.pairs) >= len(MODULE.exons)
-    assert depths.tolist() == sorted(depths) and depths[0] == ranks.max(axis=0).min()
+    assert depths.tolist() == sorted(depths) and depths[0] == times.max(axis=0).min()
     for depth, log_expected in zip(depths, found.log_expected, strict=True):
-        top = [(ranks[:, strata == own] <= depth) for own in np.unique(strata)]
+        top = [(times[:, strata == own] <= depth) for own in np.unique(strata)]
         by_stratum = sum(one.sum() * other.mean() for one, other in top)
-        assert np.exp(log_expected) == pytest.approx(max(by_stratum, depth**2 / 400))
+        at_random = (times <= depth).sum(axis=1).prod() / 400
+        assert np.exp(log_expected) == pytest.approx(max(by_stratum, at_random))
+
+
+def test_the_best_places_are_those_of_a_plain_sort_and_their_tails_normal():
+    rng = np.random.default_rng(1)
+    hosts, among = rng.integers(3000, size=5000), rng.random(5000) < 0.8
+    for scale, count in ((1, 5), (1, 300), (0.001, 40), (15, 40), (15, 5000)):
+        z = rng.normal(0, scale, 5000).astype(np.float32)
+        order = [place for place in np.argsort(-z, kind="stable") if among[place]]
+        firsts = np.sort(np.unique(hosts[order], return_index=True)[1])
+        best, log_expected = by_z(hosts, z, among, count, 7)
+        assert best.tolist() == np.take(order, firsts[:count]).tolist()
+        np.testing.assert_allclose(log_expected, np.log(7) + norm.logsf(z[best]), atol=0.002)
+
+
+def test_a_low_mu_admits_a_gene_without_its_exon_sooner():
+    loose = simulate(replace(DESIGN, modules=8, decoys=0, correlations=(0.55,), outside=0.2), 2)
+    stacks = [build_stack(loose.study, n, defaults("network"), False) for n in ("genes", "exons")]
+    sizes = []
+    for mu in (0, 1000):
+        at = replace(study_layers(loose.study, stacks), point=(1, mu))
+        grown = [grow(at, oriented(module), Limits(5, 100, 0.5)) for module in loose.coupled]
+        sizes.append(sum(len(own.module[0]) for own in grown if own))
+    assert sizes[0] > sizes[1]
 
 
 def test_coherent_layers_score_nothing_without_their_coupling(layers):

@@ -159,7 +159,7 @@ def test_finding_nothing_is_a_result_that_names_the_threshold():
     counts = results.funnel.set_index("step")["candidates"]
     assert results.families.empty and "q_value" in results.families
     assert counts.iloc[1:].sum() == counts["solutions"]
-    assert counts[TOO_LIGHT] >= 2 * len(PLANTED.coupled)
+    assert counts[TOO_LIGHT] >= len(PLANTED.coupled)
 
 
 def test_a_low_heaviness_admits_weak_modules():

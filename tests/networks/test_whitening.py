@@ -3,7 +3,7 @@ import pytest
 from networks.made import stack_of
 from plain import plain_coherence, plain_loadings, plain_whitened
 
-from cospex.networks.stack import Oriented
+from cospex.networks.stack import LOADINGS, Oriented
 from cospex.networks.whitening import NEIGHBOURS, effective_dimension, nearest, whiten
 
 
@@ -46,7 +46,23 @@ def test_coherence_and_loadings_leave_out_a_nodes_own_host():
     assert coherence[0] == pytest.approx(plain_coherence(rows, members.nodes, members.signs), 1e-4)
     assert counts.tolist() == [5]
     expected = plain_loadings(rows, hosts, members.nodes, members.signs)
-    np.testing.assert_allclose(stack.loadings(0, members), expected, atol=1e-5)
+    errors = LOADINGS[stack.loadings(0, members)] - [*expected, 0]
+    assert np.abs(errors).max() < 0.012 and errors.std() < 0.004
+
+
+def test_a_resample_has_the_cosines_of_its_samples_centred_anew():
+    hosts, kept = np.arange(60) // 2, np.arange(dominated(60).shape[1]) % 4 > 0
+    stack = stack_of(dominated(60, 0.1), hosts)
+    rows = stack.whitened(0)[:, kept] - stack.whitened(0)[:, kept].mean(axis=1, keepdims=True)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    nodes, signs = np.array([3, 10, 25, 41, 58]), np.array([1, -1, 1, 1, -1])
+    members, resample = Oriented(nodes, signs), stack.resampled([kept])
+    stack.loadings(0, members)
+    assert resample.coherence(members)[0, 0] == pytest.approx(
+        plain_coherence(rows, nodes, signs), 1e-3
+    )
+    found = LOADINGS[resample.loadings(0, members)[:-1]]
+    np.testing.assert_allclose(found, plain_loadings(rows, hosts, nodes, signs), atol=0.012)
 
 
 def test_a_row_with_few_partners_has_empty_places():

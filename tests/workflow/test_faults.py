@@ -72,7 +72,7 @@ def test_damaged_files_are_rebuilt_and_the_users_work_is_kept(finished, undistur
         (results / name).write_text(text)
 
     before = snapshot(finished)
-    assert "study.npz is damaged" in run(finished, "families", "--dry-run")
+    assert "exons.net is damaged" in run(finished, "families", "--dry-run")
     assert snapshot(finished) == before
 
     said = run(finished, "families")

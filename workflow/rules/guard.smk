@@ -6,7 +6,7 @@ from cospex.runtime.guard import SCRATCH, Guard
 from cospex.runtime.locks import announce_life
 
 GUARD = Guard(PATHS)
-OWN_RULES = []
+OWN_RULES, WILDCARD_VALUES = [], {}
 # An input of the first jobs. Without its records, Snakemake would miss any change of settings.
 RECORDS_BEGAN = SCRATCH / "began"
 if not RECORDS_BEGAN.exists():
@@ -45,15 +45,14 @@ def damage(name):
 
 @cache
 def own_outputs():
-    return [file for name in OWN_RULES for file in getattr(rules, name).output]
+    """All that the rules make under today's config."""
+    patterns = [file for name in OWN_RULES for file in getattr(rules, name).output]
+    return set(expand(patterns, **WILDCARD_VALUES))
 
 
 def is_wanted(path):
-    """Does a rule make this file, under today's config?"""
-    if Path(path).parent in [Path(PATHS.exports(k).graphs) for k in kinds_of(LAYERS)]:
-        return True
-    found = next(filter(None, (file.match(path) for file in own_outputs())), None)
-    return bool(found) and found.groupdict().get("shard", SHARDS[0]) in SHARDS
+    graphs = [Path(PATHS.exports(kind).graphs) for kind in kinds_of(LAYERS)]
+    return path in own_outputs() or Path(path).parent in graphs
 
 
 @cache
@@ -72,8 +71,7 @@ def keep_edits(record):
             with plain_errors():
                 if workflow.is_main_process:
                     begin_run()
-                files = map(str, record.output)
-                GUARD.clear(f for f in files if any(o.match(f) for o in own_outputs()))
+                GUARD.clear(sorted(own_outputs().intersection(record.output)))
     return True
 
 

@@ -1,3 +1,6 @@
+WILDCARD_VALUES.update(seed=range(SETTINGS["seed"], SETTINGS["seed"] + 3))
+
+
 rule vary_parameters:
     output:
         f"{PATHS.parameter_study}/seed{{seed}}.tsv",
@@ -19,10 +22,7 @@ rule vary_parameters:
 
 rule parameter_study:
     input:
-        tables=expand(
-            rules.vary_parameters.output,
-            seed=range(SETTINGS["seed"], SETTINGS["seed"] + 3),
-        ),
+        tables=expand(rules.vary_parameters.output, seed=WILDCARD_VALUES["seed"]),
     output:
         table=f"{PATHS.parameter_study}/recall.tsv",
         figures=multiext(f"{PATHS.parameter_study}/recall", ".svg", ".png"),

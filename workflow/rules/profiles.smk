@@ -8,11 +8,10 @@ LAYERS = INPUTS.layers
 INPUT_FILES = INPUTS.files
 STORE = [PATHS.study, *expand(PATHS.listing, layer=LAYERS)]
 TAXON = {"taxon": SETTINGS["references"]["taxon"] if INPUTS.gene_ids else 0}
-
-
-def named_exons(wildcards):
-    return INPUTS.exons if ENTRIES[wildcards.key].inclusion else ""
-
+NAMED_EXONS = {
+    key: INPUTS.exons if own.inclusion else "" for key, own in ENTRIES.items()
+}
+WILDCARD_VALUES.update(key=list(ENTRIES))
 
 if INPUTS.annotation:
 
@@ -42,7 +41,7 @@ if INPUTS.annotation:
 rule prepare_dataset:
     input:
         tables=lambda wildcards: given(ENTRIES[wildcards.key].files),
-        exons=lambda wildcards: given(named_exons(wildcards)),
+        exons=lambda wildcards: given(NAMED_EXONS[wildcards.key]),
         catalogue=PATHS.catalogue if INPUTS.annotation else [],
         gene_ids=given(INPUTS.gene_ids),
         records=RECORDS_BEGAN,
@@ -69,7 +68,7 @@ rule prepare_dataset:
             "references": TAXON,
         },
         content=lambda wildcards: content(
-            *ENTRIES[wildcards.key].files, named_exons(wildcards), INPUTS.gene_ids
+            *ENTRIES[wildcards.key].files, NAMED_EXONS[wildcards.key], INPUTS.gene_ids
         )(wildcards),
         damage=damage("prepare_dataset"),
     script:

@@ -23,6 +23,7 @@ for reference_file in REFERENCE_FILES:
     ):
         raise missing_file(reference_file)
 
+WILDCARD_VALUES.update(name=list(PLAN.downloads))
 hand_over(addresses(SETTINGS["references"]))
 
 

@@ -70,8 +70,11 @@ def cosine_levels(
 ) -> NDArray:
     """As `Stack.loadings` gives them. `siblings` leads round the rows of each host."""
     direction = np.zeros(len(columns), np.float32)
+    own, weights = np.empty(len(members), np.int32), np.zeros(len(unit), np.float32)
     for place, member in enumerate(members):
+        own[place] = rows[member]
         if rows[member] >= 0:
+            weights[rows[member]] = signs[place]
             _add_row(direction, unit, rows[member], mask, signs[place])
     length = np.float32(max(np.sqrt(_dot(direction, direction)), 1e-3))
     totals = np.zeros(len(unit), np.int16)
@@ -85,8 +88,7 @@ def cosine_levels(
     for row in range(len(totals)):
         levels[row] = min(max((totals[row] >> _SHIFT) + LEVELS // 2, 0), LEVELS - 1)
     levels[-1] = ABSENT
-    own = rows[members]
-    _without_own_host(levels, unit, mask, siblings, own[own >= 0], signs[own >= 0], direction)
+    _without_own_host(levels, unit, mask, siblings, own, weights, direction)
     return levels
 
 
@@ -97,13 +99,14 @@ def _without_own_host(
     mask: NDArray,
     siblings: NDArray,
     members: NDArray,
-    signs: NDArray,
+    weights: NDArray,
     direction: NDArray,
 ) -> None:
     """The rows of a member's host follow the `direction` less that host's members."""
-    weights, others = np.zeros(len(unit), np.float32), np.empty_like(direction)
-    weights[members], alike = signs, np.empty(len(unit), np.int32)
+    others, alike = np.empty_like(direction), np.empty(len(unit), np.int32)
     for member in members:
+        if member < 0:
+            continue
         alike[0], count = member, 1
         while siblings[alike[count - 1]] != member:
             alike[count], count = siblings[alike[count - 1]], count + 1

@@ -120,7 +120,8 @@ def _sort_keys(merit: NDArray, among: NDArray, depth: int) -> NDArray:
         above = np.float32(0)
         for place in range(len(merit)):
             above += np.float32((merit[place] > bar) & among[place])
-        low, high, count = (bar, high, int(above)) if above >= depth else (low, bar, count)
+        low, high = (float(bar), high) if above >= depth else (low, float(bar))
+        count = int(above) if above >= depth else count
         bar = np.float32((low + high) / 2)
     keys, count, bar, unbarred = np.empty(count, np.int64), 0, np.float32(low), low == -_LIMIT
     bits = merit.view(np.int32)
