@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# Runs the example through a one-node SLURM on loopback, and compares its tables with a local run's.
+# Runs a study through SLURM with two nodes on loopback, cancels one shard on the way, and compares
+# the tables with a local run's. The study is the example, or a finished one that is given:
+#   benchmarks/slurm.sh [STUDY]
 # Needs root, Debian's slurm-wlm and munge, and cospex[slurm] on the path.
 set -euo pipefail
 work=$(mktemp -d)
 chmod 755 "$work"
-mkdir -m 755 "$work"/{bin,munge,state,spool}
+mkdir -m 755 "$work"/{bin,munge,state,spool_one,spool_two}
 daemons=()
 stop() {
   kill "${daemons[@]}" 2>/dev/null || true
@@ -27,9 +29,9 @@ CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=root
 AuthInfo=socket=$work/munge/socket
 StateSaveLocation=$work/state
-SlurmdSpoolDir=$work/spool
+SlurmdSpoolDir=$work/spool_%n
 SlurmctldPidFile=$work/slurmctld.pid
-SlurmdPidFile=$work/slurmd.pid
+SlurmdPidFile=$work/slurmd_%n.pid
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
@@ -38,8 +40,10 @@ SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 MinJobAge=43200
-NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=8 RealMemory=16000
-PartitionName=main Nodes=node Default=YES State=UP
+NodeName=DEFAULT NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
+NodeName=one Port=16818
+NodeName=two Port=16819
+PartitionName=main Nodes=one,two Default=YES State=UP
 CONF
 if ! getent ahostsv4 "$(hostname)" | grep -q '^127\.'; then
   echo "This host's name does not resolve to loopback, so the daemons would listen beyond it." >&2
@@ -52,23 +56,36 @@ export PATH=$work/bin:$PATH
 until [[ -S $work/munge/socket ]]; do sleep 0.2; done
 slurmctld -D >"$work/slurmctld.log" 2>&1 &
 daemons+=($!)
-slurmd -D -N node >"$work/slurmd.log" 2>&1 &
-daemons+=($!)
+for node in one two; do
+  slurmd -D -N $node >"$work/slurmd_$node.log" 2>&1 &
+  daemons+=($!)
+done
 timeout 60 bash -c 'until [[ $(sinfo --noheader --format %T) == idle ]]; do sleep 1; done'
 
-cospex init "$work/cluster" --example
-cospex init "$work/local" --example
-# The example is too small to be given several workers, as a large study's jobs are.
-cospex run "$work/cluster" --profile slurm --slurm-init-seconds-before-status-checks 3 \
-  --seconds-between-status-checks 3 --set-threads index=3 build_networks=3 mine_families=3 \
-  2>"$work/cluster.log"
-cospex run "$work/local" --cores 2 2>"$work/local.log"
+local=${1:-$work/local}
+if [[ $# == 0 ]]; then
+  cospex init "$local" --example
+  cospex run "$local" --cores 2 2>"$work/local.log"
+fi
+mkdir "$work/cluster"
+find "$(realpath "$local")" -mindepth 1 -maxdepth 1 ! -name results ! -name logs ! -name .snakemake \
+  -exec ln -s {} "$work/cluster" \;
+cospex run "$work/cluster" --profile slurm --cores 8 --max-threads 4 \
+  --slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 3 2>"$work/cluster.log" &
+run=$!
+until shard=$(squeue --noheader --states RUNNING --format '%i %k' | grep -m 1 rule_resample); do
+  kill -0 $run
+  sleep 1
+done
+scancel "${shard%% *}"
+wait $run
 
 tables=0
 while read -r table; do
-  cmp "$work/local/$table" "$work/cluster/$table"
+  cmp "$local/$table" "$work/cluster/$table"
   tables=$((tables + 1))
-done < <(cd "$work/local" && find results -name '*.tsv')
-jobs=$(squeue --noheader --states COMPLETED | wc -l)
-((tables > 0 && jobs > 0))
-echo "$jobs SLURM jobs wrote $tables tables, each identical to the local run's."
+done < <(cd "$local" && find results -name '*.tsv')
+again=$(squeue --noheader --states all --format %k | sort | uniq -d)
+[[ $tables -gt 0 && $again == "${shard#* }" ]]
+echo "Jobs on each node:" $(squeue --noheader --states COMPLETED --format %N | sort | uniq -c)
+echo "They wrote $tables tables, each identical to the local run's. Only $again ran twice."
