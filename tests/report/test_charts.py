@@ -127,7 +127,7 @@ def test_a_finding_that_rests_on_flagged_datasets_has_a_warning(planted):
 
     def about(flagged):
         table = pd.DataFrame({"dataset": names, "flagged": np.isin(range(len(names)), flagged)})
-        return replace(planted, diagnostics=table).descriptions["F2"]
+        return replace(planted, diagnostics=table).named("F2").about
 
     assert about(active[2:]).trust == "sound"
     assert (about(active[1:]).trust, about(active[1:]).warnings) == ("caution", ("flagged",))

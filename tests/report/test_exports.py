@@ -101,7 +101,7 @@ def test_programmes_are_exported_as_families_are(planted, tmp_path):
 def test_a_run_of_the_first_release_is_read_whole(tmp_path):
     folder = Path(__file__).parents[1] / "release_0_1_0"
     findings = read_findings(folder, load_config(folder))
-    assert findings.kinds == [FAMILIES] and findings.descriptions["F1"].title
+    assert findings.kinds == [FAMILIES] and findings.named("F1").about.title
     write_exports(findings, FAMILIES, tmp_path)
     genes = findings.results[FAMILIES].families["genes"][0].split(",")
     assert cells(tmp_path / "results/exports/cores.gmt")[0][2:] == genes

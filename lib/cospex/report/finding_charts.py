@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from cospex.associations.numbered_cores import Members
 from cospex.errors import InputError
-from cospex.networks.build import layer_values
 from cospex.report.charts import (
     CATEGORIES,
     DIVERGING,
@@ -36,7 +35,7 @@ from cospex.report.charts import (
 from cospex.report.descriptions import regulator_label, significant
 from cospex.report.findings import Finding, Findings
 from cospex.report.wording import EVENT_TYPES, MEMBERS, VALUES, counted, heaviness_note, share
-from cospex.stats.rows import signed_mean, standard_rows
+from cospex.stats.rows import signed_mean
 
 _STANDARD = Scale("Standard deviations", DIVERGING, -2.5, 2.5)
 _TRACKS = 5
@@ -57,20 +56,21 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     blocks, samples, rows = [], [], []
     for k in (datasets := drawn_datasets(findings, finding)):
         dataset = study.datasets[k]
-        order = np.lexsort((findings.tie_breaks(k), scores_in(findings, finding, first, k)))
+        order = np.lexsort((findings.tie_breaks(k), findings.scores_in(finding, first, k)))
         order = _thinned(order, findings.config["report"]["drawn_samples"])
         note = share(len(order), len(dataset.samples), "sample")
         blocks.append(Block(dataset.name, note, order.tolist()))
-        samples.append(findings.sample_starts[k] + order)
-        values = [standard_rows(*layer_values(dataset, "genes"), genes)]
-        values += [standard_rows(*layer_values(dataset, x), m.nodes) for x, m in shown.items()]
+        samples.append(findings.samples_of(k).start + order)
+        values = [findings.standard(k, layer, members.nodes) for layer, members in shown.items()]
+        if regulators:
+            values.append(findings.standard(k, "genes", genes))
         rows.append([matrix[:, order] for matrix in values])
     cells = [_STANDARD.cells(np.hstack(matrices)) for matrices in zip(*rows, strict=True)]
     strips, scales = _trait_tracks(findings, finding, np.concatenate(samples))
     if regulators:
         labels = [regulator_label(row) for row in regulators]
-        strips.append(Strip("Candidate regulators", labels, cells[0]))
-    for (layer, members), own in zip(shown.items(), cells[1:], strict=True):
+        strips.append(Strip("Candidate regulators", labels, cells.pop()))
+    for (layer, members), own in zip(shown.items(), cells, strict=True):
         labels = _labels(findings, layer, members)
         strips.append(Strip(VALUES[layer].capitalize(), labels, own))
     thinned = any(
@@ -106,13 +106,11 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
     others = (findings.hosts[members.nodes] if layer == "exons" else members.nodes) != number
     members, panels, datasets = members.take(others), [], drawn_datasets(findings, finding)
     for k in datasets:
-        dataset, y = study.datasets[k], scores_in(findings, finding, layer, k)
+        y = findings.scores_in(finding, layer, k)
         if not others.all():
-            y = signed_mean(
-                standard_rows(*layer_values(dataset, layer), members.nodes), members.signs
-            )
-        x = standard_rows(dataset.genes, dataset.expression, np.array([number]))[0]
-        if panel := scatter_panel(dataset.name, x, y, layer):
+            y = signed_mean(findings.standard(k, layer, members.nodes), members.signs)
+        (x,) = findings.standard(k, "genes", np.array([number]))
+        if panel := scatter_panel(study.datasets[k].name, x, y, layer):
             panels.append(panel)
     if not panels:
         return None
@@ -278,15 +276,10 @@ def dataset_share(findings: Findings, finding: Finding) -> str:
     return f"the {'heaviest ' * (drawn < active)}{share(drawn, active, 'active dataset')}"
 
 
-def scores_in(
-    findings: Findings, finding: Finding, layer: str, dataset: int
-) -> NDArray[np.float64]:
-    scores = findings.sample_scores(finding.kind, layer)[finding.name].to_numpy(float)
-    return scores[slice(*findings.sample_starts[dataset : dataset + 2])]
-
-
 def _thinned(order: NDArray, limit: int) -> NDArray:
-    return order[np.linspace(0, len(order) - 1, min(limit, len(order))).round().astype(int)]
+    if len(order) <= limit:
+        return order
+    return order[np.linspace(0, len(order) - 1, limit).round().astype(int)]
 
 
 def _trait_tracks(
@@ -302,15 +295,13 @@ def _trait_tracks(
         for ending in (("_time", "_event") if test["test"] == "survival" else ("",))
     ]
     for name in dict.fromkeys([*tested, *traits]):
-        values = traits[name].to_numpy()[samples]
-        known = pd.notna(values) & (values != "")
-        if not known.any():
+        values, (levels, codes) = traits[name][samples], findings.remembered(_levels, name)
+        if not (known := np.isfinite(codes := codes[samples])).any():
             continue
+        scale = levels
         if values.dtype.kind in "fi" and len(set(values[known])) > 2:
             scale = Scale(name, PURPLES, values[known].min().item(), values[known].max().item())
             codes = values.astype(float)
-        else:
-            scale, codes = _levels(name, traits[name], values, findings.names_samples)
         scales.append(scale)
         strips.append(
             Strip("" if strips else "Traits", [name], scale.cells(codes[None]), len(scales))
@@ -320,10 +311,11 @@ def _trait_tracks(
     return strips, scales
 
 
-def _levels(name: str, column: pd.Series, values: NDArray, named: bool) -> tuple[Scale, NDArray]:
+def _levels(findings: Findings, name: str) -> tuple[Scale, NDArray]:
     """A level has one colour in all findings. The rarest share the last. Unless samples are
-    `named`, so does text that only a few have, which may be a patient's name."""
-    counts = Counter(level for level in column.dropna() if level != "")
+    named, so does text that only a few have, which may be a patient's name."""
+    values, named = findings.sample_traits[name], findings.names_samples
+    counts = Counter(level for level in values[pd.notna(values)].tolist() if level != "")
     common = sorted(counts, key=lambda level: (-counts[level], level))
     shown = sum(named or not isinstance(x, str) or counts[x] >= _LEAST_NAMED for x in common)
     room = min(shown, len(CATEGORIES) - (len(common) > min(shown, len(CATEGORIES))))

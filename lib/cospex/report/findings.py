@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,19 +22,23 @@ from cospex.associations.tables import Associations, no_associations
 from cospex.config import Config
 from cospex.enrichment.tables import Enrichment
 from cospex.errors import InputError
-from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind, kinds_of
-from cospex.mining.results import Results
-from cospex.mining.tables.overlaps import LEAST_SHARE
-from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
+from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING, Kind, kinds_of
+from cospex.mining.results import Results, no_results
+from cospex.mining.tables.overlaps import programmes_of
+from cospex.networks.build import StudyFactors, build_networks, layer_names, layer_rows, stacks_of
 from cospex.networks.stack import Stack
 from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.study import Study
 from cospex.report.descriptions import TRUST, Description, Row, description
 from cospex.runtime.files import split_list
+from cospex.stats.rows import standardised
+
+Made = TypeVar("Made")
 
 _LISTED_REGULATORS = 10
 _EDGES_A_MEMBER = 5
 _LIGHTEST = 1e-4
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +77,7 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`study` is the whole one. Without `networks`, they are built when one is first drawn."""
+    """`study` is the whole one. `networks` and `quality` are computed if they are not given."""
 
     study: Study
     config: Config
@@ -82,6 +86,7 @@ class Findings:
     associations: Associations = field(default_factory=no_associations)
     networks: StudyFactors | None = None
     diagnostics: pd.DataFrame | None = None
+    quality: pd.DataFrame | None = None
     _made: dict[tuple, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -121,22 +126,9 @@ class Findings:
         every = list(self.by_name.values())
         if self.layers(FAMILIES) != ("genes",):
             return every
-        programmes = [
-            set(self.genes(found).tolist())
-            for found in self.of_kind(EXPRESSION)
-            if found.about.trust != "chance"
-        ]
-
-        def is_part(genes: list[int]) -> bool:
-            return any(
-                len(own.intersection(genes)) >= LEAST_SHARE * len(genes) for own in programmes
-            )
-
-        return [f for f in every if f.kind.layer or not is_part(self.genes(f).tolist())]
-
-    @property
-    def descriptions(self) -> dict[str, Description]:
-        return {name: finding.about for name, finding in self.by_name.items()}
+        found = {kind: self.results.get(kind) or no_results() for kind in KINDS.values()}
+        parts = set(programmes_of(found)["family"])
+        return [finding for finding in every if finding.name not in parts]
 
     def named(self, name: str) -> Finding:
         if name not in self.by_name:
@@ -159,26 +151,43 @@ class Findings:
         """In the order of families.tsv."""
         return sorted(self.of_kind(kind), key=lambda finding: finding.rank)
 
+    def remembered(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
+        """`make(self, *arguments)`, which is called once."""
+        if (key := (make, *arguments)) not in self._made:
+            self._made[key] = make(self, *arguments)
+        return self._made[key]
+
     def sample_scores(self, kind: Kind, layer: str) -> pd.DataFrame:
         """A row for each sample, and a column for each finding."""
-        if (key := ("scores", kind, layer)) not in self._made:
-            cores = [finding.core for finding in self.ranked(kind)]
-            self._made[key] = sample_scores(self.study, cores, layer)
-        return self._made[key]
+        return self.remembered(_scores, kind, layer)[0]
+
+    def scores_in(self, finding: Finding, layer: str, dataset: int) -> NDArray[np.float64]:
+        scores = self.remembered(_scores, finding.kind, layer)[1]
+        return scores[self.samples_of(dataset), finding.rank]
+
+    def samples_of(self, dataset: int) -> slice:
+        """Its rows in `sample_scores`."""
+        return slice(*self._sample_starts[dataset : dataset + 2])
+
+    def standard(self, dataset: int, layer: str, nodes: NDArray) -> NDArray[np.float64]:
+        """The nodes' values with mean 0 and SD 1, or NaN. No other row of the dataset is read."""
+        own = self.study.datasets[dataset]
+        present, rows = getattr(own, layer), np.full((len(nodes), len(own.samples)), np.nan)
+        # In the type of `present`, which would otherwise be converted whole.
+        first, last = (present.searchsorted(nodes.astype(present.dtype), s) for s in _SIDES)
+        rows[first < last] = standardised(layer_rows(own, layer)[first[first < last]])
+        return rows
 
     def tie_breaks(self, dataset: int) -> NDArray[np.float64]:
         """A number for each sample, from its values: its place in a table could identify it."""
-        if (key := ("ties", dataset)) not in self._made:
-            own = self.study.datasets[dataset]
-            self._made[key] = np.nansum(own.expression, axis=0) + np.nansum(own.inclusion, axis=0)
-        return self._made[key]
+        return self.remembered(_tie_breaks, dataset)
 
     def edges(
         self, finding: Finding, layer: str, nodes: NDArray
     ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Pairs of places in `nodes`, and their mean weights over its active datasets, heaviest
         first. A family's reach `min_heaviness`. A programme need not, and has a few a member."""
-        stacks, genes = self._stacks(finding.kind)
+        stacks, genes = self.remembered(Findings._stacks, finding.kind)
         own = genes[nodes] if layer == "genes" else nodes
         sizes = np.abs(stacks[layer].weights(own, finding.core.datasets)).mean(axis=0, dtype=float)
         least = _LIGHTEST if finding.kind.layer else self.config["mining"]["min_heaviness"]
@@ -207,37 +216,35 @@ class Findings:
         return Counter(self.types)
 
     @cached_property
-    def sample_starts(self) -> NDArray[np.int64]:
-        """Each dataset's first row in `sample_scores`, and the end of the last."""
+    def _sample_starts(self) -> NDArray[np.int64]:
         return np.cumsum([0, *(len(dataset.samples) for dataset in self.study.datasets)])
 
     @cached_property
     def sample_quality(self) -> pd.DataFrame:
         """sample_quality.tsv, which has the rows of `sample_scores`."""
-        return sample_quality(self.study)
+        return sample_quality(self.study) if self.quality is None else self.quality
 
     @cached_property
-    def sample_traits(self) -> pd.DataFrame:
-        """A column for each trait, with the rows of `sample_scores`."""
+    def sample_traits(self) -> dict[str, NDArray]:
+        """Each trait's values, for the rows of `sample_scores`."""
         table = self.associations.sample_traits
         if table.empty:
-            return pd.DataFrame()
+            return {}
         samples = pd.MultiIndex.from_frame(sample_table(self.study))
-        return table.set_index(["dataset", "sample"]).reindex(samples)
+        table = table.set_index(["dataset", "sample"]).reindex(samples)
+        return {name: column.to_numpy() for name, column in table.items()}
 
     @cached_property
     def gene_numbers(self) -> dict[str, int]:
         """In the whole study, by id and by symbol."""
         genes = self.study.nodes.genes
-        return {name: k for column in ("symbol", "id") for k, name in enumerate(genes[column])}
+        return {name: k for x in ("symbol", "id") for k, name in enumerate(genes[x].tolist())}
 
     def _stacks(self, kind: Kind) -> tuple[dict[str, Stack], NDArray]:
         """By layer, and each gene's number in them."""
-        if (key := ("stacks", kind)) not in self._made:
-            nodes = self.study.nodes
-            stacks = zip(self.layers(kind), stacks_of(self._factors, nodes, kind), strict=True)
-            self._made[key] = dict(stacks), nodes.genes_of(kind)
-        return self._made[key]
+        nodes = self.study.nodes
+        stacks = zip(self.layers(kind), stacks_of(self._factors, nodes, kind), strict=True)
+        return dict(stacks), nodes.genes_of(kind)
 
     @cached_property
     def _factors(self) -> StudyFactors:
@@ -293,6 +300,16 @@ def in_turns(found: Iterable[Finding], group: Callable[[Finding], Hashable]) -> 
         turns[finding] = taken[group(finding)]
         taken[group(finding)] += 1
     return sorted(turns, key=turns.__getitem__)
+
+
+def _scores(findings: Findings, kind: Kind, layer: str) -> tuple[pd.DataFrame, NDArray]:
+    table = sample_scores(findings.study, [found.core for found in findings.ranked(kind)], layer)
+    return table, table.iloc[:, 2:].to_numpy(float)
+
+
+def _tie_breaks(findings: Findings, dataset: int) -> NDArray[np.float64]:
+    rows = (layer_rows(findings.study.datasets[dataset], layer) for layer in ("genes", "exons"))
+    return np.sum([np.nansum(own[:], axis=0) for own in rows], axis=0)
 
 
 def _best_first(table: pd.DataFrame) -> list[Row]:

@@ -1,4 +1,4 @@
-"""Findings in the formats of other tools: GMT, BED and GraphML."""
+"""Findings in the formats of other tools: GMT, BED, GraphML and a matrix of scores."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,6 +31,16 @@ def gmt_lines(findings: Findings, kind: Kind, names: NDArray) -> Iterator[str]:
         about += ["simulated"] * findings.config["example"]
         genes = dict.fromkeys(names[findings.genes(finding)])
         yield "\t".join([finding.name, ";".join(about), *map(as_text, genes)])
+
+
+def score_rows(scores: pd.DataFrame) -> Iterator[Iterable[str]]:
+    """The cells that `write_result` would give, which formats numbers one by one."""
+    yield scores.columns
+    names, values = scores.iloc[:, :2].to_numpy(), scores.iloc[:, 2:].to_numpy(float)
+    style = "\t%.6g" * values.shape[1]
+    for own, row in zip(names, values, strict=True):
+        numbers = (style % tuple(row.tolist())).replace("nan", "")
+        yield [*map(as_text, own), *numbers.split("\t")[1:]]
 
 
 def bed_lines(cores: Sequence[Core], nodes: Nodes) -> Iterator[str]:
@@ -81,7 +91,8 @@ def _graphml(
         own = keys_of[layer] = {node: escape(f"{word}:{ids[layer][node]}") for node in nodes}
         for node, membership, sign in zip(nodes, members.membership, members.signs, strict=True):
             names = _data(name=ids[layer][node], label=findings.labels[layer][node], layer=word)
-            yield f'<node id="{own[node]}">{names}{_data(membership=membership, sign=sign)}</node>'
+            numbers = f'<data key="membership">{membership}</data><data key="sign">{sign}</data>'
+            yield f'<node id="{own[node]}">{names}{numbers}</node>'
         best = members.nodes[: findings.config["mining"]["max_size"]]
         pairs, weights = findings.edges(finding, layer, best)
         interaction = _data(interaction="co-expression" if layer == "genes" else "co-splicing")

@@ -3,13 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.mining.tables.marks import EXPLAINED_SHARE, correlation
+from cospex.associations.following_scores import activity
+from cospex.mining.tables.marks import EXPLAINED_SHARE
 from cospex.report.charts import DIVERGING, Grid, Key, Plot, Scale
-from cospex.report.finding_charts import dataset_share, drawn_datasets, scatter_panel, scores_in
+from cospex.report.finding_charts import dataset_share, drawn_datasets, scatter_panel
 from cospex.report.findings import Finding, Findings
 from cospex.report.study_charts import finding_label, trust_keys
 from cospex.report.wording import VALUES, measure_title, share
-from cospex.stats.rows import row_means, standardised
+from cospex.stats.correlation import correlate
+from cospex.stats.rows import standardised
+
+_LEAST_SAMPLES = 3
 
 
 def quality_chart(findings: Findings, limit: int = 40) -> Grid | None:
@@ -21,7 +25,7 @@ def quality_chart(findings: Findings, limit: int = 40) -> Grid | None:
     found = [f for f in found if f.about.significant] or found
     if not (measures and found):
         return None
-    values = np.array([[_correlation(findings, f, name)[0] for name in measures] for f in found])
+    values = _correlations(findings, found, measures)[0]
     closeness = np.abs(np.nan_to_num(values))
     order = np.lexsort((-closeness.max(axis=1), [not f.follows for f in found]))[:limit]
     order = order[np.argsort(closeness.argmax(axis=1)[order], kind="stable")]
@@ -46,12 +50,14 @@ def measure_chart(findings: Findings, finding: Finding, measure: str) -> Plot | 
     """Its score against one measure."""
     if measure not in findings.sample_quality.columns[2:]:
         return None
-    layer, title = _correlation(findings, finding, measure)[1], measure_title(measure)
+    closer, title = _correlations(findings, [finding], [measure])[1], measure_title(measure)
+    layer = list(finding.core.layers)[closer.item()]
+    values = findings.sample_quality[measure].to_numpy(float)
     panels = [
         scatter_panel(
-            findings.study.names[k],
-            standardised(_measure(findings, measure, k)[None])[0],
-            scores_in(findings, finding, layer, k),
+            findings.study.datasets[k].name,
+            standardised(values[None, findings.samples_of(k)])[0],
+            findings.scores_in(finding, layer, k),
             layer,
         )
         for k in drawn_datasets(findings, finding)
@@ -69,21 +75,25 @@ def measure_chart(findings: Findings, finding: Finding, measure: str) -> Plot | 
     )
 
 
-def _correlation(findings: Findings, finding: Finding, measure: str) -> tuple[float, str]:
-    """The mean over its active datasets, in the layer where that is larger."""
-    layers, active = list(finding.core.layers), finding.core.datasets.tolist()
-    measured = [_measure(findings, measure, k) for k in active]
-    each = np.array(
-        [
-            list(map(correlation, (scores_in(findings, finding, x, k) for k in active), measured))
-            for x in layers
-        ]
-    )
-    means = np.where(np.isnan(each).all(axis=1), np.nan, row_means(each))
-    closer = int(np.abs(np.nan_to_num(means)).argmax())
-    return float(means[closer]), layers[closer]
-
-
-def _measure(findings: Findings, name: str, dataset: int) -> NDArray[np.float64]:
-    values = findings.sample_quality[name].to_numpy(float)
-    return values[slice(*findings.sample_starts[dataset : dataset + 2])]
+def _correlations(
+    findings: Findings, found: list[Finding], measures: list[str]
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Findings x measures: the mean over the active datasets in the layer where that is larger,
+    and that layer's place among the finding's."""
+    values = findings.sample_quality[measures].to_numpy(float).T
+    sums, counts = np.zeros((2, 2, len(found), len(measures)))
+    for k, active in enumerate(activity([f.core for f in found], findings.study).T):
+        rows = np.flatnonzero(active).tolist()
+        own = [(n, row, x) for row in rows for n, x in enumerate(found[row].core.layers)]
+        if own:
+            scores = np.array([findings.scores_in(found[row], x, k) for _, row, x in own])
+            r, shared = correlate(scores, standardised(values[:, findings.samples_of(k)]))
+            known, (places, owners, _) = (
+                np.isfinite(r) & (shared >= _LEAST_SAMPLES),
+                zip(*own, strict=True),
+            )
+            sums[places, owners] += np.where(known, r, 0)
+            counts[places, owners] += known
+    means = sums / np.where(counts, counts, np.nan)
+    closer = np.abs(np.nan_to_num(means)).argmax(axis=0)
+    return np.choose(closer, means), closer

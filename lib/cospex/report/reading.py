@@ -54,7 +54,7 @@ def read_findings(
     homes = {k: folder / paths.home(k) for k in sought if has(paths.table("families", k))}
     tested = [kind for kind in homes if not earlier(paths.table("enrichment/summary", kind))]
     associated = not any(map(earlier, paths.associations.values()))
-    diagnostics = paths.table("diagnostics")
+    diagnostics, quality = paths.table("diagnostics"), paths.table("sample_quality")
     return Findings(
         study,
         config,
@@ -63,6 +63,7 @@ def read_findings(
         read_associations(paths, folder) if associated else no_associations(),
         study_factors(folder, paths, study),
         read_result(folder / diagnostics, _TEXT) if has(diagnostics) else None,
+        read_result(folder / quality, ["dataset", "sample"]) if has(quality) else None,
     )
 
 

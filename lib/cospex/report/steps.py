@@ -1,8 +1,10 @@
 """The workflow's job of this package, from a study folder to the page and the exports."""
 
+import csv
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from cospex.config import Config
@@ -11,27 +13,29 @@ from cospex.kinds import Kind
 from cospex.paths import ResultPaths
 from cospex.report.charts import Chart
 from cospex.report.findings import Findings
-from cospex.report.formats import bed_lines, gmt_lines, graphml_files
+from cospex.report.formats import bed_lines, gmt_lines, graphml_files, score_rows
 from cospex.report.page import methods_text, render_page
 from cospex.report.painting import paint
 from cospex.report.provenance import write_checksums
 from cospex.report.reading import read_context, read_findings
 from cospex.report.study_charts import activity_chart, scores_chart
 from cospex.report.wording import plural
-from cospex.runtime.files import atomic, write_result
+from cospex.runtime.files import atomic
 from cospex.runtime.logs import tell
 from cospex.runtime.manifest import Manifest
+from cospex.runtime.workers import in_order
 
 
-def write_report(folder: Path, config: Config, inputs: Iterable[str]) -> list[str]:
+def write_report(folder: Path, config: Config, inputs: Iterable[str], cores: int = 1) -> list[str]:
     """`inputs` are the user's files. Returns the GraphML files, whose number no rule can know."""
     write_checksums(inputs, folder / ResultPaths(config["results"]).checksums)
-    findings, graphs = read_findings(folder, config), []
-    for kind in findings.kinds:
-        graphs += write_exports(findings, kind, folder)
-        write_figures(findings, kind, folder)
-    write_page(findings, folder)
-    return graphs
+    findings = read_findings(folder, config)
+    # The longest first.
+    tasks: list[Callable[[], list[str] | None]] = [partial(write_page, findings, folder)]
+    for write in (write_exports, write_figures):
+        tasks += [partial(write, findings, kind, folder) for kind in findings.kinds]
+    with in_order(lambda number: tasks[number](), range(len(tasks)), cores) as written:
+        return [path for graphs in written for path in graphs or ()]
 
 
 def write_exports(findings: Findings, kind: Kind, folder: Path) -> list[str]:
@@ -43,7 +47,9 @@ def write_exports(findings: Findings, kind: Kind, folder: Path) -> list[str]:
     _write_lines(bed_lines(cores, nodes), folder / exports.exons)
     for layer in findings.layers(kind):
         path = folder / exports.sample_scores.format(layer=layer)
-        write_result(findings.sample_scores(kind, layer), path)
+        with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+            table = csv.writer(file, delimiter="\t", lineterminator="\n")
+            table.writerows(score_rows(findings.sample_scores(kind, layer)))
     return _replace_graphs(findings, kind, folder)
 
 
