@@ -29,11 +29,12 @@ class SampleTraits:
 
     @property
     def values(self) -> pd.DataFrame:
-        return self.table.iloc[:, 2:]
+        return self.table.iloc[:, 3:]
 
 
 def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
     traits, samples = read_traits(sheet), sample_table(study)
+    samples["subject"] = samples["sample"]
     for name in traits.columns.intersection(samples.columns):
         raise InputError(f"{sheet.path}: a trait cannot be called `{name}`. Rename `trait_{name}`.")
     # The `qc_` columns are laid on each dataset alone, so only here does a doubtful row show.

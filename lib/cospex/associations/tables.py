@@ -18,8 +18,9 @@ COLUMNS = {
     "traits": [
         *("family", "layer", "trait", "dataset", "effect", "p_value", "q_value"),
         *("level", "test", "n_samples", "standard_error", "i_squared"),
+        *("effect_per_sd", "ci_low", "ci_high", "n_subjects", "n_events"),
     ],
-    "sample_traits": ["dataset", "sample"],
+    "sample_traits": ["dataset", "sample", "subject"],
     "family_programmes": ["family", "programme", "n_shared", "share"],
 }
 _TEXT = [
@@ -33,8 +34,11 @@ class Associations:
     """A data frame for each of `ResultPaths.associations`.
 
     A row of `traits` with an empty `dataset` is pooled, and its `test` is `numeric`, `categorical`
-    or `survival`. `sample_traits` has a column of numbers or of text for each trait. A survival
-    trait NAME has two, `NAME_time` and `NAME_event`.
+    or `survival`. `n_events` is empty but for survival.
+
+    `sample_traits` has, after its `COLUMNS`, one of numbers or of text for each trait. A survival
+    trait NAME has two, `NAME_time` and `NAME_event`. A sample that is its subject's only one may
+    have its own name as `subject`.
     """
 
     regulators: pd.DataFrame
@@ -47,7 +51,7 @@ class Associations:
 def no_rows(name: str) -> pd.DataFrame:
     """One of the tables, empty."""
     table = pd.DataFrame(columns=COLUMNS[name], dtype=float)
-    return table.astype(dict.fromkeys(table.columns.intersection([*_TEXT, "sample"]), str))
+    return table.astype(dict.fromkeys(table.columns.intersection([*_TEXT, "sample", "subject"]), str))
 
 
 def no_associations() -> Associations:
@@ -66,5 +70,12 @@ def read_associations(paths: ResultPaths, folder: str | Path = ".") -> Associati
         path = Path(folder) / file
         text = COLUMNS[name] if name == "sample_traits" else _TEXT
         table = read_result(path, text) if path.is_file() else no_rows(name)
-        tables[name] = table if len(table) else no_rows(name)
+        tables[name] = _with_all_columns(name, table) if len(table) else no_rows(name)
     return Associations(**tables)
+
+
+def _with_all_columns(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """Earlier releases wrote no subjects and no intervals."""
+    if name == "sample_traits" and "subject" not in table:
+        table = table.assign(subject=table["sample"])
+    return table.reindex(columns=list(dict.fromkeys([*COLUMNS[name], *table.columns])))

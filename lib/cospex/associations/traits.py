@@ -74,7 +74,7 @@ def relate_traits(
             )
         )
     table = pd.concat([_corrected(pooled), _corrected(apart)], ignore_index=True)
-    return table[COLUMNS["traits"]].astype({"n_samples": int})
+    return table.reindex(columns=COLUMNS["traits"]).astype({"n_samples": int})
 
 
 def untested_traits(traits: SampleTraits, table: pd.DataFrame) -> list[str]:
