@@ -11,6 +11,7 @@ annotation: genes.gtf.gz
 # Split one table into datasets, leave samples out, or regress covariates out. Its columns
 # `trait_NAME`, and `trait_NAME_time` with `trait_NAME_event` for survival, are tested against
 # every sample score. A sheet of traits alone leaves no sample out, and repeats no search.
+# `adjust_NAME` is held fixed in those tests. If a patient has several samples, fill in `subject`.
 # samples: config/samples.tsv
 
 # seed: 1

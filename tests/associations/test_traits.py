@@ -11,7 +11,8 @@ from statsmodels.regression.linear_model import OLS
 from cospex.associations.numbered_cores import find_cores
 from cospex.associations.sample_scores import sample_scores
 from cospex.associations.sample_traits import match_traits
-from cospex.associations.traits import relate_traits, untested_traits
+from cospex.associations.trait_notes import untested_traits
+from cospex.associations.traits import relate_traits
 from cospex.errors import InputError
 from cospex.kinds import SPLICING
 from cospex.readers.datasets_sheet import Entry
@@ -71,15 +72,84 @@ def test_effects_are_those_of_least_squares_with_the_covariates():
     assert found.at["", "n_samples"] == len(design)
 
 
-def test_survival_is_coxs_first_step_and_survives_separation():
-    found = own_rows(SAMPLES, "survival")
-    for name, own in SAMPLES.groupby("dataset"):
-        model = PHReg(own["trait_survival_time"], SCORE[own.index], own["trait_survival_event"])
-        slope, information = model.score(np.zeros(1))[0], -model.hessian(np.zeros(1))[0, 0]
-        assert found.at[name, "effect"] == pytest.approx(slope / information, 1e-3)
-        assert found.at[name, "standard_error"] == pytest.approx(information**-0.5, 1e-3)
-    ordered = own_rows(NAMES.assign(trait_os_time=9 - SCORE, trait_os_event="Dead"), "os")
-    assert ordered["effect"].between(1, 10).all() and (ordered["q_value"] < 1e-4).all()
+def cox(samples, held=(), score=SCORE):
+    known = samples.dropna(subset=list(held))
+    design = pd.get_dummies(known[list(held)].assign(score=score), drop_first=True, dtype=float)
+    time, event = known["trait_os_time"], known["trait_os_event"]
+    fit = PHReg(time, design, event.to_numpy(), strata=known["dataset"], ties="efron").fit()
+    place = design.columns.get_loc("score")
+    return fit.params[place], fit.bse[place], *fit.conf_int()[place], len(known), event.sum()
+
+
+def strong_survival(seed=1):
+    rng = np.random.default_rng(seed)
+    age = rng.normal(60, 10, len(NAMES))
+    return NAMES.assign(
+        trait_os_time=np.ceil(10 * rng.exponential(np.exp(-2 * SCORE - (age - 60) / 15))),
+        trait_os_event=(rng.random(len(NAMES)) < 0.7).astype(int),
+        adjust_age=np.where(NAMES.index % 11, age, np.nan),
+        adjust_stage=rng.choice(["I", "II", "III"], len(NAMES)),
+    )
+
+
+@pytest.mark.parametrize("held", [(), ("adjust_age", "adjust_stage")])
+def test_survival_is_coxs_fit_in_each_dataset_and_stratified(held):
+    samples = strong_survival()[["dataset", "sample", "trait_os_time", "trait_os_event", *held]]
+    found = own_rows(samples, "os")
+    for name, own in [*samples.groupby("dataset"), ("", samples)]:
+        effect, error, low, high, subjects, events = cox(own, held)
+        scores = SCORE[own.dropna().index]
+        centred = scores - scores.groupby(samples["dataset"]).transform("mean")
+        sd = np.sqrt((centred**2).sum() / (len(scores) - own["dataset"].nunique()))
+        columns = ["effect", "standard_error", "effect_per_sd", "ci_low", "ci_high"]
+        expected = effect, error, effect * sd, low * sd, high * sd
+        assert found.loc[name, columns].tolist() == pytest.approx(expected, 2e-3)
+        assert found.loc[name, ["n_subjects", "n_events"]].tolist() == [subjects, events]
+    assert not found["penalised"].any() and found.at["", "effect"] > 1.5
+
+
+def test_a_score_that_orders_the_deaths_is_penalised():
+    found = own_rows(NAMES.assign(trait_os_time=9 - SCORE, trait_os_event="Dead"), "os")
+    assert found["penalised"].all() and (found["q_value"] < 1e-4).all()
+    assert found["effect_per_sd"].between(2, 20).all() and (found["ci_low"] > 0).all()
+
+
+@pytest.mark.parametrize("kind", ["number", "rare level"])
+def test_intervals_for_one_sd_are_those_of_least_squares(kind):
+    rare = SCORE.groupby(NAMES["dataset"]).rank(ascending=False) <= 3
+    values = SAMPLES["trait_size"] if kind == "number" else rare.astype(float)
+    trait = values if kind == "number" else np.where(rare, "yes", "no")
+    found = own_rows(NAMES.assign(trait_x=trait, adjust_age=strong_survival()["adjust_age"]), "x")
+    design = pd.DataFrame({"x": values, "age": strong_survival()["adjust_age"], "one": 1.0})
+    checked = 0
+    for name, own in design.dropna().groupby(NAMES["dataset"]):
+        if name in found.index:
+            fit, checked = OLS(SCORE[own.index], own).fit(), checked + 1
+            unit = (own["x"].std() if kind == "number" else 1) / SCORE[own.index].std()
+            expected = np.array([fit.params["x"], *fit.conf_int().loc["x"]]) * unit
+            columns = ["effect_per_sd", "ci_low", "ci_high"]
+            assert found.loc[name, columns].tolist() == pytest.approx(expected, 2e-3)
+    assert checked >= 2 and found["n_events"].isna().all()
+
+
+def test_an_adjustment_explains_a_trait_away_but_not_itself():
+    rng = np.random.default_rng(2)
+    purity = SCORE + rng.normal(0, 0.2, len(SCORE))
+    samples = NAMES.assign(trait_purity=purity, trait_echo=purity + rng.normal(0, 0.3, len(SCORE)))
+    held = samples.assign(adjust_purity=purity)
+    assert own_rows(samples, "echo").at["", "p_value"] < 1e-10
+    assert own_rows(held, "echo").at["", "p_value"] > 0.05
+    assert own_rows(held, "purity")["effect"].equals(own_rows(samples, "purity")["effect"])
+
+
+def test_an_adjustment_that_a_dataset_lacks_does_not_apply_there():
+    first = NAMES["dataset"] == STUDY.names[0]
+    samples = SAMPLES.assign(adjust_age=strong_survival()["adjust_age"].mask(first))
+    assert own_rows(samples, "size").at[STUDY.names[0], "effect"] == pytest.approx(
+        own_rows(SAMPLES, "size").at[STUDY.names[0], "effect"]
+    )
+    notes = " ".join(match_traits(STUDY, as_sheet(samples)).notes)
+    assert f"not held fixed, in: {STUDY.names[0]}" in notes and "is missing for" in notes
 
 
 def test_opposed_datasets_are_heterogeneous_and_a_group_counts_once():
@@ -162,6 +232,9 @@ def test_a_misspelt_covariate_is_noted_and_other_words_are_not(sheet, caplog):
         ("sample,dataset\ns1,a", ["s1"], []),
         ("sample,dataset,trait_x\ns1,a,1", [], []),
         ("sample,trait_x\ns1,1", [], []),
+        ("sample,dataset,adjust_x\ns1,a,1", [], []),
+        ("sample,subject\ns1,p1", [], []),
+        ("sample,dataset,subject\ns1,a,p1", ["s1"], []),
         ("sample,dataset,exclude,trait_x\ns1,a,,1\ns2,a,yes,", [], ["s2"]),
         ("sample,dataset,exclude,trait_x\ns1,a,no,1", ["s1"], []),
         ("sample,dataset,covariate_y,trait_x\ns1,a,2,1", ["s1"], []),
@@ -173,11 +246,19 @@ def test_traits_alone_choose_no_samples(sheet, text, samples, excluded):
     assert (entry.samples, entry.excluded) == (samples, excluded)
 
 
+def test_only_subjects_reach_a_datasets_job(sheet):
+    def entries(columns, cells):
+        return apply_samples(ENTRIES, sheet(f"sample,dataset,{columns}\ns1,a,{cells}\n"))
+
+    assert entries("trait_x,adjust_y", "1,2") == entries("trait_z", "a") == ENTRIES
+    assert [entry.subjects for entry in entries("trait_x,subject", "1,P")] == [{"s1": "P"}, {}]
+
+
 def test_samples_are_found_by_name_and_the_rest_is_told():
     first = STUDY.names[0]
     listed = pd.DataFrame({"dataset": first, "sample": ["S001", "gone"], "trait_x": [5, 6]})
     traits = match_traits(STUDY, as_sheet(listed))
-    assert traits.table.dropna().values.tolist() == [[first, "s001", 5]]
+    assert traits.table.dropna().values.tolist() == [[first, "s001", "s001", 5]]
     assert "The others stay in the study" in traits.notes[0] and "lacks: gone" in traits.notes[1]
     with pytest.raises(InputError, match="several datasets have a sample `S001`"):
         match_traits(STUDY, as_sheet(listed.drop(columns="dataset")))
@@ -190,4 +271,4 @@ def test_survival_needs_no_name_and_a_lone_event_is_noted():
         STUDY, as_sheet(NAMES.assign(trait_time=1, trait_status=0, trait_os_event=1))
     )
     assert traits.values.columns.tolist() == ["survival_time", "survival_event", "os_event"]
-    assert len(traits.notes) == 1 and "no `trait_os_time`" in traits.notes[0]
+    assert len(traits.notes) == 1 and "`trait_os_event` is not survival" in traits.notes[0]

@@ -21,6 +21,11 @@ properties:
   exclude:
     description: Leave the sample out.
     enum: ["yes", "no", "true", "false", "y", "n", "x", "1", "0"]
+  subject:
+    description: >-
+      Whose sample it is: a patient, donor or animal. Tests count subjects, and resamples keep their
+      samples together. A TCGA barcode names its own.
+    type: string
 patternProperties:
   "^covariate_":
     description: A covariate to regress out, as a slope if its cells are numbers, else as categories.
@@ -31,7 +36,12 @@ patternProperties:
   "^trait_":
     description: >-
       A trait to test against the sample scores: numbers or categories, with gaps. Survival is
-      trait_NAME_time with trait_NAME_event.
+      trait_NAME_time with trait_NAME_event, or as cBioPortal and Xena name it.
+    type: string
+  "^adjust_":
+    description: >-
+      Held fixed in the tests of all traits but trait_NAME: numbers or categories, with gaps. It is
+      not regressed out of the profiles, and repeats no search.
     type: string
   "^qc_":
     description: >-

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cospex.associations.candidates import find_candidates
 from cospex.associations.sample_traits import match_traits
+from cospex.associations.trait_notes import describe_traits
 from cospex.config import Config
 from cospex.config.addresses import local_path
 from cospex.errors import InputError
@@ -14,23 +15,28 @@ from cospex.readers.samples_sheet import read_samples
 logger = logging.getLogger(__name__)
 
 
-def check_associations(config: Config, whole: Study) -> list[str]:
-    """The problems of the study in the working directory. Notes go to the log."""
-    problems = []
-    for check in (_check_traits, _check_candidates):
-        try:
-            check(config, whole)
-        except InputError as problem:
-            problems.append(str(problem))
-    return problems
+def check_associations(config: Config, whole: Study) -> tuple[list[str], list[str]]:
+    """The problems of the study in the working directory, and a line on each trait as it was read.
+    Notes go to the log."""
+    problems, lines = [], []
+    try:
+        lines = _check_traits(config, whole)
+    except InputError as problem:
+        problems.append(str(problem))
+    try:
+        _check_candidates(config, whole)
+    except InputError as problem:
+        problems.append(str(problem))
+    return problems, lines
 
 
-def _check_traits(config: Config, whole: Study) -> None:
-    if "samples" in config:
-        for note in match_traits(
-            whole, read_samples(str(Path(config["samples"]).expanduser()))
-        ).notes:
-            logger.warning(note)
+def _check_traits(config: Config, whole: Study) -> list[str]:
+    if "samples" not in config:
+        return []
+    traits = match_traits(whole, read_samples(str(Path(config["samples"]).expanduser())))
+    for note in traits.notes:
+        logger.warning(note)
+    return describe_traits(traits)
 
 
 def _check_candidates(config: Config, whole: Study) -> None:

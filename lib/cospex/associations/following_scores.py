@@ -10,6 +10,7 @@ from cospex.associations.numbered_cores import Core
 from cospex.associations.peers import LEAST_STRATUM, Following, Pool
 from cospex.associations.sample_scores import Scorer
 from cospex.profiles.study import Dataset, Study
+from cospex.profiles.subjects import subject_numbers
 from cospex.stats.correlation import correlate, sampling_z
 from cospex.stats.fdr import benjamini_hochberg
 from cospex.stats.pooling import Weighted, two_sided
@@ -24,7 +25,11 @@ _LEAST_GROUPS = 2
 def compare(dataset: Dataset, scores: NDArray, rows: NDArray, paired: bool = False) -> NDArray:
     """The degrees of freedom, r and its z, stacked."""
     r, counts = correlate(normal_scores(scores), rows, paired)
-    freedom = counts - 2 - dataset.fitted_terms
+    # Kish's effective size, which takes a subject's samples for copies.
+    repeats = np.bincount(subject_numbers(dataset.subject_names))
+    freedom = (
+        np.minimum(counts - dataset.fitted_terms, counts * repeats.sum() / (repeats @ repeats)) - 2
+    )
     return np.stack([freedom, r, sampling_z(r, freedom)])
 
 
@@ -62,10 +67,17 @@ def follow(whole: Study, cores: Sequence[Core], n_rows: int, comparison: Compari
     return pool.total()
 
 
-def tested_pairs(found: Following) -> pd.DataFrame:
-    """The `core` and `row` of each pair that recurs, with its evidence, the best first."""
-    cores, rows = places = np.nonzero(found.n_groups >= _LEAST_GROUPS)
-    p_values, correlation = two_sided(found.z[places]), found.correlation[places]
+def tested_pairs(found: Following, most: int | None = None) -> pd.DataFrame:
+    """The `core` and `row` of each pair that recurs, with its evidence and `rank` in its core, the
+    best first. Each core lists at `most` so many."""
+    tested = found.n_groups >= _LEAST_GROUPS
+    every = np.full(tested.shape, np.inf)
+    every[tested] = two_sided(found.z[tested])
+    listed = tested
+    if most:
+        listed = tested & (every <= np.partition(every, most - 1, axis=1)[:, [most - 1]])
+    cores, rows = places = np.nonzero(listed)
+    p_values, correlation = every[places], found.correlation[places]
     table = pd.DataFrame(
         {
             "core": cores,
@@ -73,10 +85,12 @@ def tested_pairs(found: Following) -> pd.DataFrame:
             "correlation": correlation.astype(float).round(4),
             "n_datasets": found.n_datasets[places],
             "p_value": p_values,
-            "q_value": benjamini_hochberg(p_values),
+            "q_value": benjamini_hochberg(every[tested])[listed[tested]],
         }
     )
-    return table.iloc[np.lexsort((-np.abs(correlation), p_values))]
+    table = table.iloc[np.lexsort((-np.abs(correlation), p_values))]
+    table["rank"] = table.groupby("core").cumcount() + 1
+    return table[table["rank"] <= most] if most else table
 
 
 def scored_layer(cores: Sequence[Core]) -> str:

@@ -10,6 +10,7 @@ from cospex.associations.programme_links import find_links
 from cospex.associations.regulators import find_regulators
 from cospex.associations.sample_traits import SampleTraits, match_traits
 from cospex.associations.tables import Associations, no_rows
+from cospex.associations.traits import relate_traits
 from cospex.enrichment.plan import MOTIFS
 from cospex.enrichment.tables import Enrichment
 from cospex.kinds import KINDS, Kind
@@ -36,12 +37,7 @@ def associate(
     candidates = candidates or Candidates.everyone(whole.nodes.genes)
     if isinstance(samples, pd.DataFrame):
         samples = match_traits(whole, as_sheet(samples))
-    traits = no_rows("traits")
-    if samples:
-        # Imported here, so that a study without traits does not wait for statsmodels' models.
-        from cospex.associations.traits import relate_traits
-
-        traits = relate_traits(whole, results, samples)
+    traits = relate_traits(whole, results, samples) if samples else no_rows("traits")
     regulators = find_regulators(whole, results, candidates.rows)
     return Associations(
         with_evidence(regulators, candidates, enrichment or {}),

@@ -42,10 +42,8 @@ def find_regulators(
     if not (cores and len(candidates)):
         return no_rows("regulators")
     comparison = _Candidates(whole, cores, candidates)
-    table = tested_pairs(follow(whole, cores, len(candidates), comparison))
-    table["rank"] = table.groupby("core").cumcount() + 1
-    if len(candidates) > _ALL_LISTED:
-        table = table[table["rank"] <= _BEST_LISTED]
+    most = _BEST_LISTED if len(candidates) > _ALL_LISTED else None
+    table = tested_pairs(follow(whole, cores, len(candidates), comparison), most)
     table = table.sort_values(["core", "rank"], ignore_index=True)
     named = genes.iloc[candidates[table["row"]]]
     table["family"] = np.array([core.family for core in cores])[table["core"]]

@@ -1,5 +1,6 @@
 """Lay the samples sheet's traits and covariates over a study's samples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,83 +8,133 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.associations.sample_scores import sample_table
+from cospex.associations.tables import COLUMNS, no_rows
 from cospex.errors import InputError
 from cospex.profiles.covariates import design_matrix
 from cospex.profiles.study import Study
+from cospex.profiles.subjects import subject_numbers
 from cospex.readers.covariate_columns import read_covariates
-from cospex.readers.sample_spellings import pair_names
+from cospex.readers.sample_spellings import meant_samples
 from cospex.readers.samples_sheet import is_excluded
 from cospex.readers.sheet import Sheet
 from cospex.readers.table import first_few
-from cospex.readers.trait_columns import read_traits, survival_names
+from cospex.readers.trait_columns import (
+    ADJUST,
+    read_adjustments,
+    read_subjects,
+    read_traits,
+    reading_notes,
+    survival_names,
+)
 
 
 @dataclass(frozen=True)
 class SampleTraits:
-    """`table` is profiles/traits.tsv: a row for every sample, in the study's order. `designs` has
-    each dataset's covariates as samples x terms, and `notes` what its user should know."""
+    """`table` is profiles/traits.tsv: a row for every sample, in the study's order. `subjects`
+    numbers those samples' over all datasets, and `adjustments` has their `adjust_` columns.
+    `designs` has each dataset's covariates as samples x terms, and `notes` what its user should
+    know."""
 
     table: pd.DataFrame
+    subjects: NDArray[np.intp]
+    adjustments: pd.DataFrame
     designs: list[NDArray[np.float64]]
     notes: list[str]
 
     @property
     def values(self) -> pd.DataFrame:
-        return self.table.iloc[:, 3:]
+        return self.table.iloc[:, len(COLUMNS["sample_traits"]) :]
 
 
 def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
-    traits, samples = read_traits(sheet), sample_table(study)
-    samples["subject"] = samples["sample"]
-    for name in traits.columns.intersection(samples.columns):
+    """A `subject` of the sheet stands for the study's."""
+    traits, adjustments, samples = read_traits(sheet), read_adjustments(sheet), sample_table(study)
+    for name in traits.columns.intersection(COLUMNS["sample_traits"]):
         raise InputError(f"{sheet.path}: a trait cannot be called `{name}`. Rename `trait_{name}`.")
-    # The `qc_` columns are laid on each dataset alone, so only here does a doubtful row show.
-    if traits.columns.empty and not any(dataset.quality for dataset in study.datasets):
-        return SampleTraits(samples[:0], [], [])
-    listed = _listed(sheet)
-    lines: list[int] = []
-    designs, notes = [], _unpaired_events(sheet, traits.columns)
+    stated, notes = read_subjects(sheet), reading_notes(sheet, traits, adjustments)
+    if traits.columns.empty:
+        # Subjects and `qc_` columns are laid on each dataset alone, so only here does a doubt show.
+        if stated or any(dataset.quality for dataset in study.datasets):
+            _placed(study, sheet, notes)
+        return SampleTraits(no_rows("sample_traits"), np.zeros(0, np.intp), traits[:0], [], notes)
+    placed = _placed(study, sheet, notes)
+    lines = [line for own in placed for line in own]
+    known = [subject for dataset in study.datasets for subject in dataset.subject_names]
+    names = [stated.get(line, subject) for line, subject in zip(lines, known, strict=True)]
+    samples["subject"] = [name or own for name, own in zip(names, samples["sample"], strict=True)]
+    subjects = subject_numbers(names)
+    traits, adjustments = (t.reindex(lines).reset_index(drop=True) for t in (traits, adjustments))
+    notes += _keep_longest_follow_up(traits, samples["dataset"], subjects)
+    notes += _unadjusted(traits, adjustments, samples["dataset"])
+    designs = [_design(sheet, own) for own in placed]
+    return SampleTraits(samples.join(traits), subjects, adjustments, designs, notes)
+
+
+def _placed(study: Study, sheet: Sheet, notes: list[str]) -> list[list[int]]:
+    """Each dataset's samples' lines, or -1. What the user should know is added to the notes."""
+    listed, placed, used = _listed(sheet), [], set[int]()
     for dataset in study.datasets:
         own = listed.get("", {}) | listed.get(dataset.name, {})
-        found = {sample: own[name] for name, sample in pair_names(own, dataset.samples).items()}
-        placed = [found.get(sample, -1) for sample in dataset.samples]
-        for line in sorted(set(found.values()).intersection(lines)):
+        meant = meant_samples(own, dataset.samples)
+        found = {samples[0]: own[name] for name, samples in meant.items()}
+        for line in sorted(used.intersection(found.values())):
             raise sheet.problem(
                 line,
                 f"several datasets have a sample `{sheet.rows[line]['sample']}`. Say which is "
                 "meant, in a column `dataset`",
             )
-        lines += placed
-        designs.append(_design(sheet, placed))
-        if 0 < len(found) < len(placed):
+        used.update(found.values())
+        placed.append([found.get(sample, -1) for sample in dataset.samples])
+        if 0 < len(found) < len(dataset.samples):
             notes.append(
-                f"{sheet.path} lists {len(found)} of the {len(placed)} samples of "
+                f"{sheet.path} lists {len(found)} of the {len(dataset.samples)} samples of "
                 f"`{dataset.name}`. The others stay in the study, without traits. To leave one "
                 "out, list it with `yes` under `exclude`."
             )
-    used = set(lines)
+        if firsts := [samples[0] for samples in meant.values() if len(samples) > 1]:
+            notes.append(
+                f"{sheet.path} names patients with several tumours in `{dataset.name}`. The traits "
+                f"go to the primary, or else the first: {first_few(firsts)}."
+            )
     strays = [name for own in listed.values() for name, line in own.items() if line not in used]
-    if used == {-1} and strays:
+    if strays and not used:
         raise InputError(
-            f"{sheet.path}: none of its samples, such as `{strays[0]}`, is in its dataset. Use "
-            f"the tables' names, such as `{samples['sample'][0]}` of `{samples['dataset'][0]}`."
+            f"{sheet.path}: none of its samples, such as `{strays[0]}`, is in its dataset. Use the "
+            f"tables' names, such as `{study.datasets[0].samples[0]}` of `{study.names[0]}`."
         )
     if strays:
         notes.append(
             f"{sheet.path} has traits of samples that the study lacks: {first_few(strays)}."
         )
-    if traits.columns.empty:
-        return SampleTraits(samples[:0], [], notes)
-    return SampleTraits(samples.join(traits.reindex(lines).reset_index(drop=True)), designs, notes)
+    return placed
 
 
-def _unpaired_events(sheet: Sheet, traits: pd.Index) -> list[str]:
-    names = [trait.removesuffix("_event") for trait in traits if trait.endswith("_event")]
-    return [
-        f"{sheet.path} has no `trait_{name}_time`, so `trait_{name}_event` is not survival."
-        for name in names
-        if name not in survival_names(traits)
-    ]
+def _keep_longest_follow_up(
+    traits: pd.DataFrame, datasets: pd.Series, subjects: NDArray
+) -> Iterator[str]:
+    """A subject has one survival in a dataset. Its samples with another lose theirs."""
+    for name in survival_names(traits.columns):
+        columns = [f"{name}_time", f"{name}_event"]
+        known = traits[columns].dropna().sort_values(columns)
+        longest = known.groupby([datasets[known.index], subjects[known.index]]).transform("last")
+        if len(others := known.index[(known != longest).any(axis=1)]):
+            traits.loc[others, columns] = np.nan
+            yield (
+                f"The samples of {len(set(subjects[others]))} subject(s) differ in the survival "
+                f"`{name}`. Only those with the longest time are used."
+            )
+
+
+def _unadjusted(
+    traits: pd.DataFrame, adjustments: pd.DataFrame, datasets: pd.Series
+) -> Iterator[str]:
+    described = traits.notna().any(axis=1)
+    for name, column in adjustments[described].items():
+        filled = column.notna().groupby(datasets).transform("any")
+        if empty := datasets[described][~filled].unique().tolist():
+            yield f"`{ADJUST}{name}` is empty, and so not held fixed, in: {first_few(empty)}."
+        if gaps := (column.isna() & filled).sum():
+            yield f"`{ADJUST}{name}` is missing for {gaps} sample(s), which its tests leave out."
 
 
 def _listed(sheet: Sheet) -> dict[str, dict[str, int]]:

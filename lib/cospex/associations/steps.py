@@ -1,11 +1,14 @@
 """The workflow's job of the association tables, from the study folder to files."""
 
 import logging
+from dataclasses import replace
 
 from cospex.associations.candidates import find_candidates
 from cospex.associations.pipeline import associate
 from cospex.associations.sample_traits import match_traits
 from cospex.associations.tables import write_associations
+from cospex.associations.trait_notes import untested_traits
+from cospex.associations.traits import compact_trait_table
 from cospex.config import Config
 from cospex.enrichment.tables import read_enrichment
 from cospex.kinds import KINDS
@@ -25,10 +28,11 @@ def associate_study(paths: ResultPaths, references: Config, sheet: str) -> list[
     traits = match_traits(whole, read_samples(sheet)) if sheet else None
     candidates = find_candidates(references, whole.nodes.genes)
     logger.info("%d candidate regulators, from %s", len(candidates.rows), candidates.source)
-    found = associate(whole, results, candidates, traits, enrichment)
+    found = associate(whole, results, candidates, None, enrichment)
+    if traits:
+        tested = compact_trait_table(whole, results, traits)
+        found = replace(found, traits=tested, sample_traits=traits.table)
     write_associations(found, paths)
     if not (traits and any(len(each.families) for each in results.values())):
         return []
-    from cospex.associations.traits import untested_traits  # late, as in `associate`
-
     return traits.notes + untested_traits(traits, found.traits)

@@ -18,7 +18,7 @@ COLUMNS = {
     "traits": [
         *("family", "layer", "trait", "dataset", "effect", "p_value", "q_value"),
         *("level", "test", "n_samples", "standard_error", "i_squared"),
-        *("effect_per_sd", "ci_low", "ci_high", "n_subjects", "n_events"),
+        *("effect_per_sd", "ci_low", "ci_high", "n_subjects", "n_events", "penalised"),
     ],
     "sample_traits": ["dataset", "sample", "subject"],
     "family_programmes": ["family", "programme", "n_shared", "share"],
@@ -51,7 +51,9 @@ class Associations:
 def no_rows(name: str) -> pd.DataFrame:
     """One of the tables, empty."""
     table = pd.DataFrame(columns=COLUMNS[name], dtype=float)
-    return table.astype(dict.fromkeys(table.columns.intersection([*_TEXT, "sample", "subject"]), str))
+    return table.astype(
+        dict.fromkeys(table.columns.intersection([*_TEXT, "sample", "subject"]), str)
+    )
 
 
 def no_associations() -> Associations:

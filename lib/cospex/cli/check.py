@@ -90,7 +90,10 @@ def _report_inputs(
     if not checkup.index:
         return checkup.problems, None
     nodes = checkup.index.study.nodes
-    problems = checkup.problems + check_associations(config, checkup.index.study)
+    faults, traits = check_associations(config, checkup.index.study)
+    problems = checkup.problems + faults
+    if traits:
+        click.echo("\n  ".join(["\nTraits, as they were read:", *traits]))
     counts = nodes.exons["type"].value_counts()
     types = ", ".join(f"{counts[kind]:,} {kind}" for kind in EVENT_TYPES if kind in counts)
     click.echo(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cospex.errors import InputError
 from cospex.readers.containers import anndata_frame
-from cospex.readers.sample_spellings import pair_names
+from cospex.readers.sample_spellings import meant_samples, pair_names
 from cospex.readers.samples_sheet import as_sheet, is_excluded
 from cospex.readers.sheet import Sheet
 from cospex.readers.table import column_key, first_few
@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 
 # A frame of features by samples or an AnnData of samples by features, or one for each dataset.
 Tables = Any
-_PREFIXES = ("trait_", "covariate_", "factor_", "qc_")
+_PREFIXES = ("trait_", "adjust_", "covariate_", "factor_", "qc_")
+_COLUMNS = ("dataset", "exclude", "subject")
 _EVENT_COLUMNS = ("gene", "type")
 
 
@@ -48,7 +49,8 @@ def unpack(expression: Tables, inclusion: Tables, samples: pd.DataFrame | None) 
     if samples is None:
         return Unpacked(genes, exons, events, None)
     if "dataset" not in samples and "source" not in samples:
-        samples = samples.assign(dataset=samples["sample"].map(_homes(genes or exons or {})))
+        homes = _homes(samples["sample"].dropna().tolist(), genes or exons or {})
+        samples = samples.assign(dataset=samples["sample"].map(homes))
     if observed and genes and exons:
         samples = _paired(samples, exons)
     return Unpacked(genes, exons, events, as_sheet(samples))
@@ -63,9 +65,11 @@ def sample_sheet(samples: pd.DataFrame) -> pd.DataFrame:
     return named.assign(**text).reset_index(drop=True)
 
 
-def _homes(frames: dict[str, pd.DataFrame]) -> pd.Series:
+def _homes(names: list[str], frames: dict[str, pd.DataFrame]) -> pd.Series:
     """The dataset of each sample that only one has."""
-    pairs = [(sample, name) for name, frame in frames.items() for sample in frame.columns]
+    pairs = [
+        (s, name) for name, frame in frames.items() for s in meant_samples(names, frame.columns)
+    ]
     placed = pd.DataFrame(pairs, columns=["sample", "dataset"])
     return placed.drop_duplicates("sample", keep=False).set_index("sample")["dataset"]
 
@@ -114,7 +118,7 @@ def _observations(tables: Tables) -> pd.DataFrame | None:
     for name, table in _each(tables, "expression").items():
         if _is_anndata(table):
             obs = table.obs.rename(columns=lambda column: column_key(str(column)))
-            kept = [c for c in obs if c in ("dataset", "exclude") or c.startswith(_PREFIXES)]
+            kept = [c for c in obs if c in _COLUMNS or c.startswith(_PREFIXES)]
             sheet = obs[kept].assign(sample=table.obs_names)
             sheets.append(sheet if name is None else sheet.assign(dataset=name))
     whole = pd.concat(sheets) if sheets else None
@@ -145,7 +149,7 @@ def _by_dataset(
             "each, or name each sample's in the column `dataset` of `samples` or of `obs`."
         )
     whole, names = frames[None], samples["sample"].dropna().tolist()
-    columns = {sample: column for column, sample in pair_names(whole.columns, names).items()}
+    columns = {name: own[0] for name, own in meant_samples(names, whole.columns).items()}
     if absent := [name for name in names if name not in columns]:
         raise InputError(
             f"`{role}` has no column for the sample `{absent[0]}`. A frame has features in "

@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from cospex.associations.sample_traits import match_traits
-from cospex.associations.traits import relate_traits, untested_traits
+from cospex.associations.trait_notes import untested_traits
+from cospex.associations.traits import relate_traits
 from cospex.errors import InputError
 from cospex.networks.build import build_networks
 from cospex.notebook.inputs import Tables, sample_sheet
@@ -63,7 +64,7 @@ def relate(run: Run, samples: pd.DataFrame | str | Path) -> Run:
     """The run with the traits of `samples` in place of its own, in `.traits` and in the plots.
 
     `samples` is a samples sheet, or a frame with its columns: `sample` (or the index), `dataset`,
-    `trait_NAME` and covariates. The search is not repeated.
+    `trait_NAME`, `adjust_NAME`, `subject` and covariates. The search is not repeated.
     """
     is_file = isinstance(samples, str | Path)
     sheet = read_samples(str(samples)) if is_file else as_sheet(sample_sheet(samples))

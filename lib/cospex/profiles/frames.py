@@ -19,6 +19,7 @@ from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import frame_abundance
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.ids import named
+from cospex.readers.sample_spellings import Listed
 from cospex.readers.samples_sheet import apply_sheet
 from cospex.readers.sheet import Sheet
 from cospex.readers.splicing.events import event_type
@@ -101,7 +102,7 @@ def _entries(
 def _measurements(
     entry: Entry, genes: pd.DataFrame | None, events: pd.DataFrame | None, kinds: dict[str, str]
 ) -> Measurements:
-    (key,), wanted, levels = entry.abundance, set(entry.samples) or None, None
+    (key,), wanted, levels = entry.abundance, Listed(entry.samples) or None, None
     if events is not None:
         levels = frame_inclusion(events, f"inclusion[{key!r}]", wanted)
         levels.events["type"] = [kinds.get(*row) for row in levels.events["type"].items()]

@@ -268,4 +268,5 @@ def _dataset(profile: Profile, genes: pd.Index, exons: pd.Index) -> Dataset:
         profile.group,
         profile.fitted_terms,
         {name: column.to_numpy() for name, column in profile.quality.items()},
+        profile.subjects,
     )

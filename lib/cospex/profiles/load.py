@@ -18,7 +18,7 @@ from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, read_abundance
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.inclusion import read_inclusion
-from cospex.readers.sample_spellings import pair_names
+from cospex.readers.sample_spellings import Listed, meant_samples
 from cospex.readers.splicing.events import Inclusion
 
 
@@ -37,7 +37,7 @@ def load_profile(
 
 
 def read_measurements(entry: Entry, settings: Config) -> Measurements:
-    wanted, inclusion = set(entry.samples) or None, None
+    wanted, inclusion = Listed(entry.samples) or None, None
     if entry.inclusion:
         inclusion = read_inclusion(
             [Path(file) for file in entry.inclusion],
@@ -57,8 +57,9 @@ def read_measurements(entry: Entry, settings: Config) -> Measurements:
 
 def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | None) -> Measurements:
     """The tables of a file or a frame, on the samples that the sheets ask for."""
-    wanted = set(entry.samples) or None
     samples = abundance.samples or tuple(abundance.values.columns)
+    entry = _as_spelled(entry, samples)
+    wanted = set(entry.samples) or None
     excluded = [sample for sample in entry.excluded if sample not in abundance.passed_over]
     _require(entry, [*entry.samples, *excluded], samples, abundance.source)
     kept = [s for s in samples if s not in entry.excluded and (wanted is None or s in wanted)]
@@ -73,9 +74,10 @@ def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | No
         column: [values[sample] for sample in paired] for column, values in entry.covariates.items()
     }
     quality = {
-        column: {sample: values[name] for name, sample in pair_names(values, paired).items()}
+        column: {own[0]: values[name] for name, own in meant_samples(values, paired).items()}
         for column, values in entry.quality.items()
     }
+    owned = meant_samples(entry.subjects, paired)
     return Measurements(
         entry.name,
         abundance,
@@ -85,6 +87,22 @@ def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | No
         covariates,
         entry.group,
         quality,
+        {sample: entry.subjects[name] for name, own in owned.items() for sample in own},
+    )
+
+
+def _as_spelled(entry: Entry, samples: Collection[str]) -> Entry:
+    """With the table's names. A patient's barcode chooses the primary tumour, or excludes all."""
+    meant = meant_samples([*entry.samples, *entry.excluded], samples)
+    chosen = {name: meant.get(name, [name])[0] for name in entry.samples}
+    return replace(
+        entry,
+        samples=list(chosen.values()),
+        excluded=[sample for name in entry.excluded for sample in meant.get(name, [name])],
+        covariates={
+            column: {chosen[name]: value for name, value in values.items()}
+            for column, values in entry.covariates.items()
+        },
     )
 
 

@@ -23,6 +23,7 @@ from cospex.profiles.exons import (
 )
 from cospex.profiles.genes import genes_from_table, genes_from_transcripts
 from cospex.profiles.presence import MIN_SAMPLES, exon_reasons, gene_reasons
+from cospex.profiles.subjects import name_subjects
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance
 from cospex.readers.splicing.events import Inclusion
@@ -49,6 +50,7 @@ class Measurements:
     covariates: Mapping[str, Sequence[float | str]] = field(default_factory=dict)
     group: str = ""
     quality: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    subjects: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Profile:
     group: str = ""
     fitted_terms: int = 0
     quality: pd.DataFrame = field(default_factory=pd.DataFrame)
+    subjects: tuple[str, ...] = ()
 
 
 def make_profile(
@@ -126,6 +129,7 @@ def make_profile(
     unused = exons.unused
     if data.inclusion and data.inclusion.format == "rmats":  # each run numbers its events anew
         unused = unused.assign(id=f"{data.name}:" + unused["id"])
+    values = expression[gene_rows] if measured else inclusion[exon_rows]
     return Profile(
         name=data.name,
         source=source,
@@ -142,6 +146,7 @@ def make_profile(
         group=data.group,
         fitted_terms=fitted_terms(data.covariates, len(samples)),
         quality=pd.DataFrame(dict(data.quality), list(samples), dtype=float),
+        subjects=name_subjects(data.name, samples, data.subjects, values),
     )
 
 

@@ -72,6 +72,7 @@ class Dataset:
     Missing values are NaN. `host_abundance` is each exon's host on a linear scale. Datasets of
     one `group` are not independent, and one without stands alone. `fitted_terms` is the number
     of samples that regressing out its covariates used up. `quality` has the sheet's `qc_` columns.
+    `subjects` has each sample's, or "" if it stands alone. It may be empty if all do.
     """
 
     name: str
@@ -84,6 +85,11 @@ class Dataset:
     group: str = ""
     fitted_terms: int = 0
     quality: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    subjects: tuple[str, ...] = ()
+
+    @property
+    def subject_names(self) -> tuple[str, ...]:
+        return self.subjects or ("",) * len(self.samples)
 
     def stored(self, name: str) -> Rows:
         """A field of values as rows of the dataset's profile. Without one, it is its own."""
@@ -162,6 +168,7 @@ def save_study(study: Study, path: str | Path, profiles: Sequence[str] = ()) -> 
         own = {name: getattr(dataset, name) for name in ("samples", "genes", "exons", *_SCALARS)}
         own |= {"measures": np.array(list(dataset.quality), str)}
         own |= {"quality": np.reshape(list(dataset.quality.values()), (-1, len(dataset.samples)))}
+        own["subjects"] = np.array(dataset.subjects, str)
         if profiles:
             own["profile"] = os.path.relpath(profiles[number], Path(path).parent)
             own["checksum"] = MappedArrays(profiles[number]).checksum
@@ -223,6 +230,7 @@ def _dataset(stored: MappedArrays, number: int, path: Path) -> Dataset:
         **dict(zip(_VALUES, values, strict=True)),
         **{name: own(name).item() for name in _SCALARS if f"{number}/{name}" in stored},
         quality={name: own("quality")[row] for row, name in enumerate(measures)},
+        subjects=tuple(stored.get(f"{number}/subjects", np.array([])).tolist()),
     )
 
 

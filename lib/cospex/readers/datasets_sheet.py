@@ -31,6 +31,7 @@ class Entry:
     samples_sheet: str = ""
     group: str = ""
     quality: dict[str, dict[str, float]] = field(default_factory=dict)
+    subjects: dict[str, str] = field(default_factory=dict)
 
     @property
     def files(self) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 _BARCODE = re.compile(r"tcga_([a-z0-9]{2}_[a-z0-9]{4})(?:_(norm)|_(\d\d(?:[a-z](?:_\w+)?)?))?")
@@ -29,6 +30,39 @@ def pair_names(names: Iterable[str], samples: Collection[str]) -> dict[str, str]
         ours, theirs = Counter(name for name, _ in found), Counter(sample for _, sample in found)
         pairs |= {name: sample for name, sample in found if ours[name] == theirs[sample] == 1}
     return pairs
+
+
+def meant_samples(names: Iterable[str], samples: Collection[str]) -> dict[str, list[str]]:
+    """For a sheet, in which a patient's barcode may mean several tumours. The primary is first."""
+    names = list(dict.fromkeys(names))
+    meant = {name: [sample] for name, sample in pair_names(names, samples).items()}
+    taken = {sample for (sample,) in meant.values()}
+    found = _same_tissue(
+        [name for name in names if name not in meant],
+        sorted((sample for sample in samples if sample not in taken), key=_plain),
+    )
+    claims = Counter(sample for _, sample in found)
+    for name, sample in found:
+        if claims[sample] == 1:
+            meant.setdefault(name, []).append(sample)
+    return meant
+
+
+class Listed(frozenset[str]):
+    """A sheet's names, which `in` also finds in a table's spelling. For choosing what to read."""
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return set(map(sample_key, self))
+
+    def __contains__(self, name: object) -> bool:
+        return sample_key(str(name)) in self._keys
+
+
+def barcode_patient(name: str) -> str:
+    """The patient's part of a TCGA barcode, or ""."""
+    code = _barcode(name)
+    return f"TCGA-{code.patient.upper().replace('_', '-')}" if code else ""
 
 
 def is_barcode(name: str) -> bool:

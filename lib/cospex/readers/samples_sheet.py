@@ -5,6 +5,7 @@ import logging
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 
@@ -15,14 +16,23 @@ from cospex.readers.datasets_sheet import Entry, check_name
 from cospex.readers.quality_columns import read_quality
 from cospex.readers.sheet import Sheet, filled_cells, read_sheet, sheet_columns
 from cospex.readers.table import column_key, open_table
-from cospex.readers.trait_columns import PREFIX, read_traits
+from cospex.readers.trait_columns import (
+    ADJUST,
+    PREFIX,
+    read_adjustments,
+    read_subjects,
+    read_traits,
+)
 
 logger = logging.getLogger(__name__)
+
+Cell = TypeVar("Cell")
 
 _YES = ("yes", "true", "y", "x", "1")
 _NAMES = ("sample", "dataset", "source")
 # As near to a prefix as a slip is, but words of their own.
 _WORDS = ("treat", "train", "tract", "trail", "strait", "transit", "factory", "covariance")
+_PEOPLE = re.compile(r"(subject|patient|donor|individual|participant)(s|[._]?id)?")
 
 
 def read_samples(path: str) -> Sheet:
@@ -65,9 +75,9 @@ def apply_samples(entries: list[Entry], path: str) -> list[Entry]:
 def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
     """A row of the datasets sheet that is split gives way to its parts."""
     path = sheet.path
-    quality = read_quality(sheet)
+    quality, subjects = read_quality(sheet), read_subjects(sheet)
     # Such columns say something of samples, and choose none.
-    describes = len(read_traits(sheet).columns) > 0 or bool(quality)
+    describes = bool([*read_traits(sheet), *read_adjustments(sheet), *quality])
     sources = {entry.name: entry for entry in entries}
     parts: dict[str, tuple[str, list[int]]] = {}
     excluded: dict[str, list[str]] = {name: [] for name in sources}
@@ -77,7 +87,8 @@ def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
         if "sample" not in row:
             raise sheet.problem(line, "the row has no `sample`. Fill it in, or remove the row")
         # A row that only names traits finds its dataset by the sample's name.
-        loose = describes and len(sources) > 1 and "dataset" not in row and "source" not in row
+        unplaced = len(sources) > 1 and "dataset" not in row and "source" not in row
+        loose = unplaced and (describes or bool(subjects))
         source = "" if loose and not _shapes(row) else _source(sheet, line, sources)
         first = seen.setdefault((source, row["sample"]), line)
         if first != line:
@@ -124,22 +135,25 @@ def apply_sheet(entries: list[Entry], sheet: Sheet) -> list[Entry]:
         for name, (source, lines) in parts.items()
         if source in split
     ]
-    return [replace(entry, quality=_quality(entry, sheet, quality)) for entry in whole + divided]
-
-
-def _quality(
-    entry: Entry, sheet: Sheet, quality: dict[str, dict[int, float]]
-) -> dict[str, dict[str, float]]:
-    """From the rows that name its dataset, or none."""
-
-    def is_own(row: dict[str, str]) -> bool:
-        return row.get("dataset", row.get("source", entry.name)) == entry.name
-
-    return {
-        column: dict(
-            sorted((sheet.rows[n]["sample"], x) for n, x in cells.items() if is_own(sheet.rows[n]))
+    return [
+        replace(
+            entry,
+            quality={column: _own(entry, sheet, cells) for column, cells in quality.items()},
+            subjects=_own(entry, sheet, subjects),
         )
-        for column, cells in quality.items()
+        for entry in whole + divided
+    ]
+
+
+def _own(entry: Entry, sheet: Sheet, cells: dict[int, Cell]) -> dict[str, Cell]:
+    """By sample, from the rows that name its dataset, or none."""
+    rows = sorted(
+        ((sheet.rows[n], cell) for n, cell in cells.items()), key=lambda r: r[0]["sample"]
+    )
+    return {
+        row["sample"]: cell
+        for row, cell in rows
+        if row.get("dataset", row.get("source", entry.name)) == entry.name
     }
 
 
@@ -150,13 +164,13 @@ def _shapes(row: dict[str, str]) -> bool:
 
 def _check_prefixes(keys: list[str], place: str) -> None:
     """A slip in `trait_` is refused, since a sheet without traits drops its unlisted samples."""
-    stems = [prefix.removesuffix("_") for prefix in (PREFIX, *PREFIXES)]
+    stems = [prefix.removesuffix("_") for prefix in (PREFIX, ADJUST, *PREFIXES)]
     for key in keys:
         head, name = re.findall(r"([a-z]*)[\W_]*(.*)", key)[0]
         if head in _WORDS or key in _NAMES:
             continue
         if glued := next((stem for stem in stems if head.startswith(stem)), None):
-            stem, name = glued, name if len(head) <= len(glued) + 1 else key.removeprefix(glued)
+            stem, name = glued, name if len(head) <= len(glued) + 2 else key.removeprefix(glued)
         else:
             stem = next(iter(difflib.get_close_matches(head, stems, 1, 0.75)), "") * bool(name)
         if stem and not (name and key.startswith(f"{stem}_")):
@@ -164,6 +178,13 @@ def _check_prefixes(keys: list[str], place: str) -> None:
             if PREFIX.startswith(stem):
                 raise InputError(f"{doubt} Rename it, either way.")
             logger.warning("%s It is not used.", doubt)
+    if "subject" not in keys and any(key.startswith(PREFIX) for key in keys):
+        for key in filter(_PEOPLE.fullmatch, keys):
+            logger.warning(
+                "%s: `%s` is not used. If some have several samples, rename it `subject`.",
+                place,
+                key,
+            )
 
 
 def _source(sheet: Sheet, line: int, sources: dict[str, Entry]) -> str:

@@ -14,6 +14,8 @@ from cospex.readers.table import open_table
 
 _BLANK = ("", "NA", "N/A", "-")
 _NAMES = ("dataset", "sample", "source")
+# In these columns, `-` may be the opposite of `+`.
+_SIGNED = ("trait_", "adjust_")
 _SYNONYMS = {
     "log2": "log",
     "tpm": "linear",
@@ -77,6 +79,8 @@ def sheet_columns(keys: list[str], kind: str, place: str) -> tuple[list[str], di
             raise InputError(f"{place}: the column `{key}` occurs twice. Keep one.")
         if key in known or any(re.match(pattern, key) for pattern in patterns):
             columns.append(key)
+        elif key.startswith("subject"):
+            continue  # such as `subject_id`, which is the user's own, and no slip
         elif close := difflib.get_close_matches(key, set(known) - set(keys), 1, 0.8):
             raise InputError(f"{place}: unknown column `{key}`. Did you mean `{close[0]}`?")
     return columns, {key: rule["enum"] for key, rule in known.items() if "enum" in rule}
@@ -84,7 +88,10 @@ def sheet_columns(keys: list[str], kind: str, place: str) -> tuple[list[str], di
 
 def filled_cells(row: dict[str, str]) -> dict[str, str]:
     return {
-        key: cell for key, cell in row.items() if cell and (key in _NAMES or cell not in _BLANK)
+        key: cell
+        for key, cell in row.items()
+        if cell
+        and (key in _NAMES or cell not in _BLANK or (cell == "-" and key.startswith(_SIGNED)))
     }
 
 

@@ -23,6 +23,7 @@ from cospex.profiles.synonyms import Synonyms, read_synonyms
 from cospex.readers.annotation import read_annotation
 from cospex.readers.exon_table import read_exon_table
 from cospex.readers.ids import match_ids
+from cospex.readers.table import first_few
 
 logger = logging.getLogger(__name__)
 _LEAST_SHARED = 0.05
@@ -98,6 +99,7 @@ def _require_shared(
 def _without_mined(new: Sequence[Dataset], mined: Study, sheet: str) -> Iterator[Dataset]:
     """The families were chosen for holding in the mined samples, which so prove nothing."""
     shared = shared_samples(new, mined.datasets)
+    known = {subject for dataset in mined.datasets for subject in dataset.subjects if subject}
     for dataset in new:
         own = shared[shared["dataset"] == dataset.name]
         kept = ~np.isin(dataset.samples, own["sample"].tolist())
@@ -111,9 +113,17 @@ def _without_mined(new: Sequence[Dataset], mined: Study, sheet: str) -> Iterator
         if len(own):
             names = ", ".join(own["sample"].unique())
             logger.warning("%s: left out, as mined in `%s`: %s.", dataset.name, others, names)
+        subjects = tuple(compress(dataset.subject_names, kept))
+        if again := sorted(known.intersection(subjects)):
+            logger.warning(
+                "%s: subjects that were mined too, and so are no independent evidence: %s.",
+                dataset.name,
+                first_few(again),
+            )
         yield replace(
             dataset,
             samples=tuple(compress(dataset.samples, kept)),
+            subjects=subjects,
             expression=dataset.expression[:, kept],
             inclusion=dataset.inclusion[:, kept],
             host_abundance=dataset.host_abundance[:, kept],

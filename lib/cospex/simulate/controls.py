@@ -6,6 +6,7 @@ import numpy as np
 
 from cospex.mining.significance.shuffles import Renaming
 from cospex.profiles.study import Dataset, Study
+from cospex.stats.rows import spread
 
 
 def scrambled(study: Study, seed: int) -> Study:
@@ -48,4 +49,29 @@ def mispaired(study: Study, seed: int) -> Study:
     """
     rng = np.random.default_rng(seed)
     datasets = (replace(d, inclusion=rng.permutation(d.inclusion, axis=1)) for d in study.datasets)
+    return Study(study.nodes, tuple(datasets))
+
+
+def repeated(study: Study, seed: int, counts: tuple[int, ...], noise: float = 0.3) -> Study:
+    """Each sample becomes a subject with one of these `counts` of samples. Their `noise` is a share
+    of each row's standard deviation."""
+    rng, datasets = np.random.default_rng(seed), []
+    for dataset in study.datasets:
+        owners = np.repeat(
+            np.arange(len(dataset.samples)), rng.choice(counts, len(dataset.samples))
+        )
+        expression, inclusion = (
+            rows[:, owners]
+            + noise * spread(rows)[:, None] * rng.normal(size=(len(rows), len(owners)))
+            for rows in (dataset.expression, dataset.inclusion)
+        )
+        copies = dataset.changed(
+            samples=tuple(f"{dataset.samples[owner]}.{k}" for k, owner in enumerate(owners)),
+            subjects=tuple(f"{dataset.name}/{dataset.samples[owner]}" for owner in owners),
+            expression=expression,
+            inclusion=inclusion,
+            host_abundance=dataset.host_abundance[:, owners],
+            quality={},
+        )
+        datasets.append(copies)
     return Study(study.nodes, tuple(datasets))

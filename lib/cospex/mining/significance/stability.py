@@ -18,6 +18,8 @@ RESAMPLES = 3 * FOLDS
 SAME = 0.5
 # A member is in this share of the resamples. Under half, since they have less power than the study.
 _VOTES = 0.4
+# Two of three subjects with a pair of samples each.
+_LEAST_KEPT = 4
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,17 @@ class Resampling:
 
 def _parts(dataset: Dataset, seed: int, deal: int) -> NDArray[np.int64]:
     """A sample's lot comes from its name. So the order of the columns changes nothing, and leaving
-    one sample out of the study does not deal the others anew."""
-    names = (f"{seed}\t{deal}\t{dataset.name}\t{sample}" for sample in dataset.samples)
-    lots = [sha256(name.encode()).hexdigest() for name in names]
-    return np.argsort(np.argsort(lots)) * FOLDS // len(lots)
+    one sample out of the study does not deal the others anew. A subject's samples share the lot
+    of the first by name, unless a resample would then have too few for a network."""
+
+    def dealt(owners: Sequence[str]) -> NDArray[np.int64]:
+        names = (f"{seed}\t{deal}\t{dataset.name}\t{owner}" for owner in owners)
+        lots = [sha256(name.encode()).hexdigest() for name in names]
+        distinct, ranks = np.unique(lots, return_inverse=True)
+        return ranks * FOLDS // len(distinct)
+
+    pairs = list(zip(dataset.subject_names, dataset.samples, strict=True))
+    first = dict(sorted(pairs, reverse=True))
+    parts = dealt([first[subject] if subject else sample for subject, sample in pairs])
+    enough = len(parts) - np.bincount(parts).max() >= _LEAST_KEPT
+    return parts if enough else dealt(dataset.samples)

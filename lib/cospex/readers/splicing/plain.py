@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cospex.errors import InputError
 from cospex.readers.ids import named
 from cospex.readers.matrix import Matrix, frame_matrix, measured_rows, read_matrix
-from cospex.readers.sample_spellings import pair_names
+from cospex.readers.sample_spellings import Listed
 from cospex.readers.splicing.events import EVENT_TYPES, Event, Inclusion, event_frame, event_type
 from cospex.readers.splicing.suppa import SUPPA_EVENT, suppa_inclusion
 from cospex.readers.table import Table
@@ -35,7 +35,7 @@ def frame_inclusion(frame: pd.DataFrame, source: str, wanted: Collection[str] | 
 
 
 def _respelled(wanted: Collection[str] | None, names: Iterable[str]) -> set[str] | None:
-    return None if wanted is None else {*wanted, *pair_names(names, wanted)}
+    return None if wanted is None else {*wanted, *filter(Listed(wanted).__contains__, names)}
 
 
 def _described(matrix: Matrix, source: str) -> Inclusion:
