@@ -3,6 +3,8 @@
     python benchmarks/associations.py simulated
     python benchmarks/associations.py controls STUDY [--regulators FILE]
     python benchmarks/associations.py known STUDY --regulators FILE --targets FILE...
+    python benchmarks/associations.py subjects STUDY --seeds 5
+    python benchmarks/associations.py traits STUDY --traits 500
     python benchmarks/associations.py speed
 
 STUDY is a finished run. The first column of each --targets file has the symbols of known targets
@@ -10,10 +12,12 @@ of ESRP1, which only judge.
 """
 
 import argparse
+import resource
 import time
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -24,7 +28,8 @@ from cospex.associations.numbered_cores import find_cores
 from cospex.associations.programme_links import find_links
 from cospex.associations.regulators import find_regulators
 from cospex.associations.sample_scores import sample_scores, sample_table
-from cospex.associations.traits import relate_traits
+from cospex.associations.sample_traits import match_traits
+from cospex.associations.traits import compact_trait_table, relate_traits
 from cospex.config import complete, load_config
 from cospex.kinds import EXPRESSION, KINDS, SPLICING
 from cospex.mining.pipeline import mine
@@ -34,7 +39,9 @@ from cospex.paths import DEFAULT_PATHS
 from cospex.profiles.study import Study, load_study
 from cospex.query.targets import find_targets
 from cospex.readers.references.gene_list import read_gene_list
-from cospex.simulate.controls import mispaired, scrambled
+from cospex.readers.samples_sheet import as_sheet
+from cospex.runtime.files import write_result
+from cospex.simulate.controls import mispaired, repeated, scrambled
 from cospex.simulate.modules import Design, simulate
 from cospex.simulate.regulation import Regulation, programme_results, regulated
 
@@ -184,6 +191,56 @@ def controls(options):
     show(sorted(rows, key=lambda row: row["table"]))
 
 
+def many_traits(study, rng, count):
+    """So many columns or pairs of `awkward_traits`, without the samples' names."""
+    sheets = (awkward_traits(study, rng).filter(like="trait_") for _ in range(count // 4))
+    numbered = (
+        s.set_axis(s.columns.str.replace("trait_", f"trait_{n}"), axis=1)
+        for n, s in enumerate(sheets)
+    )
+    return pd.concat(numbered, axis=1)
+
+
+def subjects(options):
+    """Null traits, where each of the study's samples has become a subject with 1 to 3."""
+    (real, results, _), rows = open_run(options), []
+    for seed in range(options.first_seed, options.first_seed + options.seeds):
+        study, rng = repeated(real, seed, (1, 2, 3)), np.random.default_rng(seed)
+        names = sample_table(study)
+        owners = pd.factorize(np.concatenate([dataset.subjects for dataset in study.datasets]))[0]
+        null = names.join(many_traits(real, rng, 20).iloc[owners].reset_index(drop=True))
+        varying = names.assign(**{f"trait_{n}": rng.normal(size=len(names)) for n in range(10)})
+        age = np.where(
+            rng.random(owners.max() + 1) < 0.1, np.nan, rng.normal(size=owners.max() + 1)
+        )
+        unnamed = Study(study.nodes, tuple(d.changed(subjects=()) for d in study.datasets))
+        for label, own, sheet in (
+            ("of subjects", study, null),
+            ("of subjects, adjusted", study, null.assign(adjust_age=age[owners])),
+            ("of samples", study, varying),
+            ("subjects not named", unnamed, null),
+        ):
+            table = relate_traits(own, results, sheet)
+            for (test, pooled), part in table.groupby(["test", table["dataset"] == ""]):
+                name = f"{test}, {'pooled' if pooled else 'by dataset'}"
+                rows.append({"table": name, "study": label, **rates(part)})
+            rows.append({"table": "all", "study": label, **rates(table)})
+    show(sorted(rows, key=lambda row: row["study"]))
+
+
+def traits(options):
+    """The time and peak memory of so many null traits, a quarter of each awkward kind."""
+    (study, results, _), rng = open_run(options), np.random.default_rng(1)
+    sheet = sample_table(study).join(many_traits(study, rng, options.traits))
+    start = time.process_time()
+    samples = match_traits(study, as_sheet(sheet))
+    table = compact_trait_table(study, results, samples)
+    with TemporaryDirectory() as folder:
+        write_result(table, Path(folder, "traits.tsv"))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    print(f"{len(table):,} rows: {time.process_time() - start:.1f} s, {peak / 1e6:.0f} MB")
+
+
 def known(options):
     study, results, candidates = open_run(options)
     targets = {name for path in options.targets for name in read_gene_list(path)}
@@ -237,12 +294,14 @@ def speed(options):
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (simulated, controls, known, speed)}
+    measures = {m.__name__: m for m in (simulated, controls, subjects, traits, known, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("study", nargs="?", type=Path)
     parser.add_argument("--regulators", type=Path)
     parser.add_argument("--targets", nargs="+", default=[])
     parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--traits", type=int, default=500)
     arguments = parser.parse_args()
     measures[arguments.measure](arguments)

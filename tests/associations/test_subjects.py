@@ -92,7 +92,7 @@ def test_a_trait_that_varies_within_subjects_has_the_paired_estimate():
 @pytest.mark.parametrize("trait", ["size", "survival"])
 def test_subjects_in_two_datasets_count_once(trait):
     first = STUDY.datasets[0]
-    study = replace(STUDY, datasets=(first, first.changed(name="z")))
+    study = replace(STUDY, datasets=(*STUDY.datasets, first.changed(name="z")))
     own = SAMPLES[SAMPLES["dataset"] == first.name].assign(subject=first.samples)
     table = relate_traits(study, RESULTS, pd.concat([own, own.assign(dataset="z")]))
     rows = table.query("family == 'S1' and trait == @trait").set_index("dataset")
@@ -141,7 +141,7 @@ def test_near_copies_are_found_and_conditions_and_time_courses_are_not():
 
 def loaded(names, samples=None, copies=()):
     values = np.random.default_rng(0).normal(8, 1, (200, len(names)))
-    values[:, copies] = values[:, [0] * len(copies)]
+    values[:, copies] = values[:, [0] * len(copies)] + 0.1 * (values[:, copies] - 8)
     frame = pd.DataFrame(values, [f"g{n}" for n in range(200)], names)
     return cospex.load({"a": frame}, samples=samples, scale="log")
 
