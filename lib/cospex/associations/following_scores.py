@@ -15,7 +15,7 @@ from cospex.stats.correlation import correlate, sampling_z
 from cospex.stats.fdr import benjamini_hochberg
 from cospex.stats.pooling import Weighted, two_sided
 from cospex.stats.ranks import normal_scores
-from cospex.stats.rows import spread
+from cospex.stats.rows import spread, standardised
 
 # Abundant genes are measured better, and so correlate more with anything.
 _LEVELS = 8
@@ -24,13 +24,18 @@ _LEAST_GROUPS = 2
 
 def compare(dataset: Dataset, scores: NDArray, rows: NDArray, paired: bool = False) -> NDArray:
     """The degrees of freedom, r and its z, stacked."""
-    r, counts = correlate(normal_scores(scores), rows, paired)
+    ranks = normal_scores(scores)
+    if paired or np.isnan(ranks).any() or np.isnan(rows).any():
+        r, counts = correlate(ranks, rows, paired)
+    else:  # a sixth of the products, and one count for all
+        r = (standardised(ranks) @ standardised(rows).T / rows.shape[1]).clip(-1, 1)
+        counts = np.array(rows.shape[1])
     # Kish's effective size, which takes a subject's samples for copies.
     repeats = np.bincount(subject_numbers(dataset.subject_names))
     freedom = (
         np.minimum(counts - dataset.fitted_terms, counts * repeats.sum() / (repeats @ repeats)) - 2
     )
-    return np.stack([freedom, r, sampling_z(r, freedom)])
+    return np.stack(np.broadcast_arrays(freedom, r, sampling_z(r, freedom)))
 
 
 # From a dataset, the stratum of each of its genes, the numbers of some cores and their scores, to

@@ -18,8 +18,9 @@ log = logging.getLogger(__name__)
 _PANEL, _LEAST_ROWS = 1000, 30
 # Of the median squared distance between two samples. Their deviations then correlate by about 0.9.
 _COPY_DISTANCE = 0.1
-# Copies stand apart from all other samples. The neighbours of a time course do not.
-_CLEARANCE = 2
+# Copies are so much nearer to each other than to any other sample. Normal tissues among tumours,
+# or the neighbours of a time course, are near too, but not alone in that.
+_CLEARANCE = 4
 
 
 def name_subjects(
