@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from planting import planted_study
 from scipy import stats
 
@@ -14,6 +15,7 @@ from cospex.associations.sample_scores import sample_scores, sample_table
 from cospex.associations.sample_traits import match_traits
 from cospex.associations.trait_notes import describe_traits
 from cospex.associations.traits import relate_traits
+from cospex.cli.check import check
 from cospex.kinds import SPLICING
 from cospex.mining.significance.stability import RESAMPLES, Resampling
 from cospex.profiles.study import load_study, save_study
@@ -169,3 +171,29 @@ def test_patient_barcodes_pair_for_every_column():
     assert "several tumours" in traits.notes[1]
     (dataset,) = loaded(names, sheet.assign(covariate_age=np.arange(10) % 4)).study.datasets
     assert dataset.samples == tuple(names[3:12]) and dataset.fitted_terms == 1
+
+
+def test_check_shows_how_each_trait_was_read(tmp_path):
+    names = [f"s{n}" for n in range(8)]
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config/config.yaml").write_text("datasets: datasets.tsv\nsamples: samples.tsv\n")
+    (tmp_path / "datasets.tsv").write_text("dataset\texpression\tscale\na\ta.csv\tlog\n")
+    values = np.random.default_rng(0).normal(8, 1, (50, 8))
+    pd.DataFrame(values, [f"g{n}" for n in range(50)], names).to_csv(tmp_path / "a.csv")
+    sheet = {
+        "sample": names,
+        "subject": list("AABCDEFG"),
+        "trait_OS.time": [1, 1, *range(2, 8)],
+        "trait_OS": [1, 1, 1, 0, 0, 0, 0, 1],
+        "trait_arm": ["x"] * 5 + ["y", "y", None],
+        "adjust_age": [-999, *range(51, 58)],
+    }
+    pd.DataFrame(sheet).to_csv(tmp_path / "samples.tsv", sep="\t", index=False)
+    output = CliRunner().invoke(check, [str(tmp_path)]).output
+    for line in (
+        "os: survival, 3 events, times from 1 to 7; 8 samples, 0 missing",
+        "arm: categorical, levels x (5), y (2); 7 samples, 1 missing",
+        "age, held fixed: numeric, from 51 to 57; 7 samples, 1 missing",
+        "The 8 samples are of 7 subjects.",
+    ):
+        assert line in output

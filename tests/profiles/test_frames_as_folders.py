@@ -99,7 +99,7 @@ def test_a_samples_frame_chooses_as_the_sheet_does(rows, kept):
 @pytest.mark.parametrize(
     "row, message",
     [
-        ({"sample": "TCGA-A1-0000", "exclude": "yes"}, "`TCGA-A1-0000` of `a` is not in"),
+        ({"sample": "TCGA-A1-9999", "exclude": "yes"}, "`TCGA-A1-9999` of `a` is not in"),
         ({"sample": FIRST[0], "excluded": "yes"}, "Did you mean `exclude`"),
         ({"sample": FIRST[0], "exclude": "yes", "dataset": "A"}, "`A` is no row"),
     ],

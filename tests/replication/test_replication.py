@@ -12,7 +12,7 @@ from trials import random_sets, score_sets
 from cospex.kinds import EXPRESSION, SPLICING
 from cospex.profiles.study import Study
 from cospex.replication.scoring import write_replication
-from cospex.simulate.controls import flipped
+from cospex.simulate.controls import flipped, repeated
 from cospex.simulate.modules import Design, exon_signs, simulate
 
 NOISE = Design(genes=600, exons=900, datasets=2, samples=(20, 20, 20), modules=0, decoys=0)
@@ -70,6 +70,14 @@ def test_random_sets_are_called_at_the_stated_rate_although_exons_repeat_their_s
     datasets = tuple(replace(d, inclusion=d.inclusion[first_sister]) for d in study.datasets)
     sets = random_sets(study.nodes, 300, np.random.default_rng(1))
     found = score_sets(Study(study.nodes, datasets), sets, 199)
+    for column in ("gene_p_value", "exon_p_value"):
+        assert 0.02 < (found.activity[column] <= 0.05).mean() < 0.08
+    assert not found.families["replicates"].any()
+
+
+def test_random_sets_are_called_at_the_stated_rate_with_repeated_subjects():
+    study = repeated(simulate(NOISE, 1).study, 1, (1, 2, 3))
+    found = score_sets(study, random_sets(study.nodes, 150, np.random.default_rng(1)), 199)
     for column in ("gene_p_value", "exon_p_value"):
         assert 0.02 < (found.activity[column] <= 0.05).mean() < 0.08
     assert not found.families["replicates"].any()

@@ -11,7 +11,8 @@ _UNIT = "days|weeks|months|years"
 _TIME = re.compile(rf"(?:(.*?)[._]+)??\(?(time|{_UNIT})(?:[._]+\(?(?:{_UNIT}))?\)?")
 # Beside `smoking_years`, a `smoking_status` is no event. So these ask for an endpoint's name.
 _ENDPOINT = re.compile(
-    r"os|dss|css|pfi|pfs|dfi|dfs|rfs|efs|dmfs|mfs|ttp|bcr|.*(surviv|free|death|follow_?up).*"
+    r"os|dss|css|pfi|pfs|dfi|dfs|rfs|efs|dmfs|mfs|ttp|bcr|.*(surviv|death|follow_?up).*"
+    r"|(disease|progress|relapse|recurrence|event|metastasis)\w*free.*"
 )
 _EVENTS = {
     **dict.fromkeys(["1", "true", "t", "yes", "y", "event", "dead", "deceased", "died"], 1.0),
@@ -41,7 +42,7 @@ def survival_pairs(names: Sequence[str]) -> dict[str, tuple[str, str]]:
     for name in names:
         if _ENDPOINT.fullmatch(name) and f"{name}_ind" in names:
             pairs.setdefault(name, (name, f"{name}_ind"))
-    if "" in pairs and "survival" not in pairs:
+    if "" in pairs and "survival" not in pairs and "survival_time" not in names:
         pairs["survival"] = pairs[""]
     return {name: pair for name, pair in pairs.items() if name}
 
