@@ -12,10 +12,11 @@ from cospex.associations.candidates import Candidates, find_candidates
 from cospex.associations.pipeline import associate, with_evidence
 from cospex.associations.programme_links import find_links
 from cospex.associations.regulators import find_regulators
-from cospex.associations.tables import COLUMNS, read_associations, write_associations
+from cospex.associations.tables import COLUMNS, read_associations
 from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
 from cospex.paths import DEFAULT_PATHS
+from cospex.runtime.files import write_result
 from cospex.simulate.controls import mispaired
 from cospex.simulate.modules import exon_signs
 from cospex.stats.correlation import correlate, sampling_z
@@ -156,7 +157,8 @@ def test_motifs_and_target_sets_stand_beside_their_own_factor():
 def test_the_tables_are_read_back_and_are_empty_without_expression(tmp_path):
     bare = edited(lambda d: {"genes": d.genes[:0], "expression": d.expression[:0]})
     found = associate(bare, {SPLICING: RESULTS[SPLICING]}, samples=PLANTED.samples)
-    write_associations(found, DEFAULT_PATHS, tmp_path)
+    for name, path in DEFAULT_PATHS.associations.items():
+        write_result(getattr(found, name), tmp_path / path)
     back = read_associations(DEFAULT_PATHS, tmp_path)
     assert back.regulators.empty and back.links.columns.tolist() == COLUMNS["links"]
     for name in ("traits", "sample_traits"):

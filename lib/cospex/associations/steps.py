@@ -1,21 +1,22 @@
 """The workflow's job of the association tables, from the study folder to files."""
 
 import logging
-from dataclasses import replace
+from collections.abc import Mapping
 
 from cospex.associations.candidates import find_candidates
 from cospex.associations.pipeline import associate
 from cospex.associations.sample_traits import match_traits
-from cospex.associations.tables import write_associations
+from cospex.associations.tables import no_rows
 from cospex.associations.trait_notes import untested_traits
 from cospex.associations.traits import compact_trait_table
 from cospex.config import Config
 from cospex.enrichment.tables import read_enrichment
-from cospex.kinds import KINDS
-from cospex.mining.results import read_results
+from cospex.kinds import KINDS, Kind
+from cospex.mining.results import Results, read_results
 from cospex.paths import ResultPaths
-from cospex.profiles.study import load_study
+from cospex.profiles.study import Study, load_study
 from cospex.readers.samples_sheet import read_samples
+from cospex.runtime.files import write_result
 
 logger = logging.getLogger(__name__)
 
@@ -24,15 +25,33 @@ def associate_study(paths: ResultPaths, references: Config, sheet: str) -> list[
     """Returns notes for the user. `sheet` is the samples sheet, or ""."""
     whole = load_study(paths.study, None)
     results = {kind: read_results(paths.home(kind)) for kind in KINDS.values()}
-    enrichment = {kind: read_enrichment(paths.home(kind)) for kind in KINDS.values()}
+    # One after the other, so that the memory of many traits and of the references does not add up.
+    notes = write_traits(paths, whole, results, sheet)
+    write_regulators(paths, whole, results, references)
+    return notes
+
+
+def write_traits(
+    paths: ResultPaths, whole: Study, results: Mapping[Kind, Results], sheet: str
+) -> list[str]:
     traits = match_traits(whole, read_samples(sheet)) if sheet else None
+    tested = compact_trait_table(whole, results, traits) if traits else no_rows("traits")
+    write_result(tested, paths.associations["traits"])
+    write_result(
+        traits.table if traits else no_rows("sample_traits"), paths.associations["sample_traits"]
+    )
+    if not (traits and any(len(each.families) for each in results.values())):
+        return []
+    return traits.notes + untested_traits(traits, tested)
+
+
+def write_regulators(
+    paths: ResultPaths, whole: Study, results: Mapping[Kind, Results], references: Config
+) -> None:
+    """And the links between findings, which need no samples sheet either."""
+    enrichment = {kind: read_enrichment(paths.home(kind)) for kind in KINDS.values()}
     candidates = find_candidates(references, whole.nodes.genes)
     logger.info("%d candidate regulators, from %s", len(candidates.rows), candidates.source)
     found = associate(whole, results, candidates, None, enrichment)
-    if traits:
-        tested = compact_trait_table(whole, results, traits)
-        found = replace(found, traits=tested, sample_traits=traits.table)
-    write_associations(found, paths)
-    if not (traits and any(len(each.families) for each in results.values())):
-        return []
-    return traits.notes + untested_traits(traits, found.traits)
+    for name in ("regulators", "links", "family_programmes"):
+        write_result(getattr(found, name), paths.associations[name])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from cospex.paths import ResultPaths
-from cospex.runtime.files import read_result, write_result
+from cospex.runtime.files import read_result
 
 _EVIDENCE = ["correlation", "n_datasets", "p_value", "q_value"]
 COLUMNS = {
@@ -58,11 +58,6 @@ def no_rows(name: str) -> pd.DataFrame:
 
 def no_associations() -> Associations:
     return Associations(**{name: no_rows(name) for name in COLUMNS})
-
-
-def write_associations(found: Associations, paths: ResultPaths, folder: str | Path = ".") -> None:
-    for name, path in paths.associations.items():
-        write_result(getattr(found, name), Path(folder) / path)
 
 
 def read_associations(paths: ResultPaths, folder: str | Path = ".") -> Associations:
