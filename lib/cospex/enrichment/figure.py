@@ -1,6 +1,8 @@
 """The share of enriched families and its fold, against minimum recurrence and heaviness."""
 
+from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -21,6 +23,22 @@ _SUBSETS = {
 }
 _AXES = {"min_datasets": "Minimum recurrence", "min_heaviness": "Minimum heaviness"}
 _ROW_INCHES = 2.1
+# Journals refuse matplotlib's Type 3 fonts, and want text that can be edited.
+_PRINT: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42, "svg.fonttype": "none"}
+
+
+class PrintFigure(Figure):
+    """Saved with TrueType fonts, and by default at 300 dots an inch."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:  # type: ignore[override]
+        options.setdefault("dpi", 300)
+        with matplotlib.rc_context(_PRINT):
+            super().savefig(fname, **options)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows no figure that pyplot did not make, unless it offers its picture."""
+        self.savefig(picture := BytesIO(), format="png", dpi="figure")
+        return picture.getvalue()
 
 
 def fold_figure(folds: pd.DataFrame, draw: str = "matched", kind: Kind = FAMILIES) -> Figure:
@@ -28,11 +46,11 @@ def fold_figure(folds: pd.DataFrame, draw: str = "matched", kind: Kind = FAMILIE
     folds = folds[folds["draw"] == draw]
     references = folds["reference"].unique()
     if not len(references):
-        figure = Figure(figsize=(6, 1))
+        figure = PrintFigure(figsize=(6, 1))
         figure.text(0.5, 0.5, f"No {kind.noun} was tested against a reference.", ha="center")
         return figure
     height = _ROW_INCHES * len(references) + 0.9
-    figure = Figure(figsize=(12, height))
+    figure = PrintFigure(figsize=(12, height))
     # Fixed margins: a layout engine takes longer than all the drawing.
     margins = {"left": 0.065, "right": 0.99, "top": 1 - 0.85 / height, "bottom": 0.55 / height}
     grid = figure.subplots(

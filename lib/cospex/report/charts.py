@@ -1,7 +1,8 @@
-"""The five forms of chart, as plain data. The page's script and matplotlib draw the same ones."""
+"""The forms of chart, as plain data. The page's script and matplotlib draw the same ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import isfinite
 
 import numpy as np
 from numpy.typing import NDArray
@@ -134,8 +135,11 @@ class Series:
 
 @dataclass(frozen=True)
 class Panel:
+    """`notes` are lines under the heading."""
+
     heading: str
     series: list[Series]
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -144,6 +148,64 @@ class Plot(Chart):
     x_axis: str
     y_axis: str
     logarithmic: bool = False
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    ticks: list[float]
+    labels: list[str]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """It starts at 1, and steps to its `shares` at its `times`. `censored` are places in those,
+    and `at_risk` has a number for each tick of the axis."""
+
+    label: str
+    colour: str
+    times: list[float]
+    shares: list[float]
+    censored: list[int]
+    at_risk: list[int]
+
+
+@dataclass(frozen=True)
+class CurvePanel:
+    heading: str
+    notes: list[str]
+    axis: Axis
+    curves: list[Curve]
+
+
+@dataclass(frozen=True)
+class Curves(Chart):
+    panels: list[CurvePanel]
+    y_axis: str
+
+
+@dataclass(frozen=True)
+class Range:
+    """A row. `span` is its low end, centre and high end, if it has them. `mark` is square, open or
+    diamond for an estimate, box for quartiles over `dots`, or heading."""
+
+    label: str
+    note: str
+    mark: str
+    colour: str = ""
+    span: Sequence[float] = ()
+    dots: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Ranges(Chart):
+    """Rows along one axis, with a line at `reference`."""
+
+    rows: list[Range]
+    axis: Axis
+    reference: float | None = None
 
 
 @dataclass(frozen=True)
@@ -159,6 +221,11 @@ class Diagram(Chart):
 
     columns: list[Column]
     edges: list[tuple[int, int, int, int, float | None]]
+
+
+def significant_digits(value: float, digits: int) -> float | None:
+    """JSON has no NaN."""
+    return float(f"{value:.{digits}g}") if isfinite(value) else None
 
 
 def rounded(values: NDArray | Sequence[float], digits: int = 2) -> list[float]:

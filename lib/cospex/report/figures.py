@@ -1,42 +1,49 @@
 """Each chart of the report as a matplotlib figure. `name` is a finding's, such as S3."""
 
+from collections.abc import Iterable
+from numbers import Integral
+
 from matplotlib.figure import Figure
 
 from cospex.enrichment.figure import fold_figure, mark_simulated
 from cospex.errors import InputError
 from cospex.kinds import Kind
-from cospex.report import finding_charts, quality_charts, study_charts
+from cospex.report import finding_charts, quality_charts, study_charts, trait_charts
 from cospex.report.charts import Chart
+from cospex.report.descriptions import Row
 from cospex.report.findings import Findings
 from cospex.report.painting import paint
-from cospex.report.wording import plural
+from cospex.report.wording import abridged, plural
 
 
 def activity_figure(findings: Findings, kind: Kind, limit: int = 40) -> Figure:
     """The first `limit` significant findings of a kind, by datasets."""
-    chart = study_charts.activity_chart(findings, kind, limit)
+    chart = study_charts.activity_chart(findings, kind, _counted(limit))
     return _painted(findings, chart, f"no {plural(kind)} were found")
 
 
 def traits_figure(findings: Findings, limit: int = 40) -> Figure:
     """The `limit` findings that go best with a trait, by traits."""
-    return _painted(findings, study_charts.traits_chart(findings, limit), "no trait was tested")
+    return _painted(
+        findings, study_charts.traits_chart(findings, _counted(limit)), "no trait was tested"
+    )
 
 
 def regulators_figure(findings: Findings, limit: int = 20) -> Figure:
     """The first `limit` splicing programmes, with their candidate regulators and links."""
-    chart = study_charts.regulators_chart(findings, limit)
+    chart = study_charts.regulators_chart(findings, _counted(limit))
     return _painted(findings, chart, "no splicing programme has a significant candidate or link")
 
 
 def quality_figure(findings: Findings, limit: int = 40) -> Figure:
     """The `limit` findings that go best with a technical measure, by measures."""
-    chart = quality_charts.quality_chart(findings, limit)
+    chart = quality_charts.quality_chart(findings, _counted(limit))
     return _painted(findings, chart, "nothing was found, or no technical measure varies")
 
 
 def measure_figure(findings: Findings, name: str, measure: str) -> Figure:
     """Its score against a column of sample_quality.tsv."""
+    _require("technical measure", measure, findings.sample_quality.columns[2:])
     chart = quality_charts.measure_chart(findings, findings.named(name), measure)
     return _painted(findings, chart, f"the datasets of {name} have no `{measure}`")
 
@@ -86,6 +93,64 @@ def network_figure(findings: Findings, name: str) -> Figure:
 def heaviness_figure(findings: Findings, name: str) -> Figure:
     """How strongly its members go together in each dataset."""
     return _painted(findings, finding_charts.heaviness_chart(findings, findings.named(name)))
+
+
+def trait_figure(
+    findings: Findings,
+    name: str,
+    trait: str,
+    dataset: str | None = None,
+    level: str | None = None,
+    layer: str | None = None,
+) -> Figure:
+    """Kaplan-Meier curves, or its score by level or against a number: in one dataset, or in
+    those with the best tests. `level` and `layer` are by default those of the best test."""
+    chart = trait_charts.samples_chart(
+        findings, _test(findings, name, trait, dataset, level, layer)
+    )
+    return _painted(findings, chart, f"no dataset has values of both {name} and `{trait}`")
+
+
+def forest_figure(
+    findings: Findings, name: str, trait: str, level: str | None = None, layer: str | None = None
+) -> Figure:
+    """Its effect on a trait in each dataset, and pooled."""
+    test = _test(findings, name, trait, None, level, layer)
+    return _painted(findings, trait_charts.forest_chart(findings, test))
+
+
+def _test(
+    findings: Findings,
+    name: str,
+    trait: str,
+    dataset: str | None,
+    level: str | None,
+    layer: str | None,
+) -> Row:
+    """The best of those that fit. Without a dataset, it is pooled."""
+    table = findings.tests.table
+    table = table[table["family"] == findings.named(name).name]
+    table = table.assign(layer=table["layer"] + "s")
+    wanted = {"trait": trait, "dataset": dataset, "level": level, "layer": layer}
+    for column, value in wanted.items():
+        if value is not None or column == "trait":
+            _require(f"{column} tested for {name}", value, table[column][table[column] != ""])
+            table = table[table[column] == value]
+    best = table.sort_values("scope", key=lambda scope: scope >= 0, kind="stable")
+    return findings.tests.rows(best["number"].to_numpy()[:1])[0]
+
+
+def _require(what: str, value: object, choices: Iterable[str]) -> None:
+    known = sorted(set(choices))
+    if not (isinstance(value, str) and value in known):
+        remedy = f"Use one of: {abridged(known, 30)}." if known else "There is none."
+        raise InputError(f"`{value}` is no {what}. {remedy}")
+
+
+def _counted(limit: int) -> int:
+    if not isinstance(limit, Integral) or limit < 1:
+        raise InputError(f"`limit` is {limit!r}. Give a whole number from 1.")
+    return limit
 
 
 def _painted(findings: Findings, chart: Chart | None, lack: str = "") -> Figure:

@@ -1,11 +1,12 @@
 """The charts of one finding. Each is None if there is nothing to draw."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from cospex.associations.following_scores import compare
 from cospex.associations.numbered_cores import Members
 from cospex.errors import InputError
 from cospex.report.charts import (
@@ -34,14 +35,23 @@ from cospex.report.charts import (
 )
 from cospex.report.descriptions import regulator_label, significant
 from cospex.report.findings import Finding, Findings
-from cospex.report.wording import EVENT_TYPES, MEMBERS, VALUES, counted, heaviness_note, share
+from cospex.report.trait_values import is_continuous, levels_of
+from cospex.report.wording import (
+    EVENT_TYPES,
+    MEMBERS,
+    VALUES,
+    brief,
+    counted,
+    heaviness_note,
+    q_words,
+    share,
+)
 from cospex.stats.rows import signed_mean
 
 _STANDARD = Scale("Standard deviations", DIVERGING, -2.5, 2.5)
 _TRACKS = 5
-_LEAST_NAMED = 3
 _REGULATOR_ROWS = 3
-_SCATTERED_SAMPLES = 150
+SCATTERED_SAMPLES = 150
 _EDGES = 120
 _BARS = 24
 
@@ -57,7 +67,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     for k in (datasets := drawn_datasets(findings, finding)):
         dataset = study.datasets[k]
         order = np.lexsort((findings.tie_breaks(k), findings.scores_in(finding, first, k)))
-        order = _thinned(order, findings.config["report"]["drawn_samples"])
+        order = thinned(order, findings.config["report"]["drawn_samples"])
         note = share(len(order), len(dataset.samples), "sample")
         blocks.append(Block(dataset.name, note, order.tolist()))
         samples.append(findings.samples_of(k).start + order)
@@ -73,7 +83,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     for (layer, members), own in zip(shown.items(), cells, strict=True):
         labels = _labels(findings, layer, members)
         strips.append(Strip(VALUES[layer].capitalize(), labels, own))
-    thinned = any(
+    thin = any(
         len(block.samples) < len(study.datasets[k].samples)
         for block, k in zip(blocks, datasets, strict=True)
     )
@@ -82,7 +92,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
         f"{finding.name}: {' and '.join(VALUES[layer] for layer in shown)} by sample",
         f"{_member_share(finding, shown)} in {dataset_share(findings, finding)}. "
         "Each row is standardised within a dataset. Samples are ordered by the "
-        f"{MEMBERS[first]}s' score{', and thinned evenly' * thinned}."
+        f"{MEMBERS[first]}s' score{', and thinned evenly' * thin}."
         + " The candidates' rows are their expression." * bool(regulators)
         + _type_note(findings, shown),
         [Key("no value", MISSING)] * missing,
@@ -95,10 +105,10 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
 def regulator_chart(findings: Findings, finding: Finding, gene: str | None = None) -> Plot | None:
     """Its score against a gene's expression: by default, the best candidate's. Events give the
     score, if it has any."""
-    if not (gene or finding.regulators):
+    if gene is None and not finding.regulators:
         return None
-    gene = gene or finding.regulators[0]["gene"]
-    if gene not in findings.gene_numbers:
+    gene = finding.regulators[0]["gene"] if gene is None else gene
+    if not isinstance(gene, str) or gene not in findings.gene_numbers:
         raise InputError(f"The study has no gene `{gene}`. Give an id or a symbol of genes.tsv.")
     study, number = findings.study, findings.gene_numbers[gene]
     label = study.nodes.genes["symbol"].iat[number] or gene
@@ -110,14 +120,15 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
         if not others.all():
             y = signed_mean(findings.standard(k, layer, members.nodes), members.signs)
         (x,) = findings.standard(k, "genes", np.array([number]))
-        if panel := scatter_panel(study.datasets[k].name, x, y, layer):
+        r = compare(study.datasets[k], y[None], x[None])[1].item()
+        notes = [f"r = {brief(r)}"] * bool(np.isfinite(r))
+        if panel := scatter_panel(study.datasets[k].name, x, y, layer, notes):
             panels.append(panel)
     if not panels:
         return None
     pooled = [
         f" Pooled over {counted(row['n_datasets'], 'dataset')}"
-        + f", r = {row['correlation']:.2f}".replace("-", "−")
-        + f" (q = {row['q_value']:.2g})."
+        + f", r = {brief(row['correlation'])} ({q_words(row['q_value'])})."
         for row in finding.regulators
         if findings.gene_numbers[row["gene"]] == number
     ]
@@ -128,7 +139,8 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
         + f"; {label} has no value in {absent} of them" * bool(absent)
         + f". The score is the mean of the {MEMBERS[layer]}s' standardised, signed {VALUES[layer]}"
         + f", without {label}'s own" * (not others.all())
-        + f".{''.join(pooled)} This is association, not proof of regulation.",
+        + f". Each r takes the score by its ranks, as the test does.{''.join(pooled)}"
+        + " This is association, not proof of regulation.",
         [],
         panels,
         f"{label} expression (SD)",
@@ -136,14 +148,16 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
     )
 
 
-def scatter_panel(dataset: str, x: NDArray, y: NDArray, layer: str) -> Panel | None:
-    """The samples that have both values, in no order of their table's."""
+def scatter_panel(
+    dataset: str, x: NDArray, y: NDArray, layer: str, notes: Sequence[str] = (), digits: int = 2
+) -> Panel | None:
+    """The samples that have both values, in no order of their table's. `digits` are x's."""
     measured = np.flatnonzero(np.isfinite(x + y))
     order = measured[np.lexsort((x[measured], y[measured]))]
-    if not len(kept := _thinned(order, _SCATTERED_SAMPLES)):
+    if not len(kept := thinned(order, SCATTERED_SAMPLES)):
         return None
-    points = Series(rounded(x[kept]), rounded(y[kept]), LAYER_COLOURS[layer])
-    return Panel(f"{dataset} ({share(len(kept), len(measured), 'sample')})", [points])
+    points = Series(rounded(x[kept], digits), rounded(y[kept]), LAYER_COLOURS[layer])
+    return Panel(f"{dataset} ({share(len(kept), len(measured), 'sample')})", [points], notes)
 
 
 def event_types_chart(findings: Findings, finding: Finding) -> Bars | None:
@@ -276,7 +290,7 @@ def dataset_share(findings: Findings, finding: Finding) -> str:
     return f"the {'heaviest ' * (drawn < active)}{share(drawn, active, 'active dataset')}"
 
 
-def _thinned(order: NDArray, limit: int) -> NDArray:
+def thinned(order: NDArray, limit: int) -> NDArray:
     if len(order) <= limit:
         return order
     return order[np.linspace(0, len(order) - 1, limit).round().astype(int)]
@@ -291,17 +305,19 @@ def _trait_tracks(
     scales: list[Scale] = []
     tested = [
         test["trait"] + ending
-        for test in finding.traits
+        for test in finding.claims + finding.traits
         for ending in (("_time", "_event") if test["test"] == "survival" else ("",))
     ]
     for name in dict.fromkeys([*tested, *traits]):
-        values, (levels, codes) = traits[name][samples], findings.remembered(_levels, name)
-        if not (known := np.isfinite(codes := codes[samples])).any():
-            continue
-        scale = levels
-        if values.dtype.kind in "fi" and len(set(values[known])) > 2:
-            scale = Scale(name, PURPLES, values[known].min().item(), values[known].max().item())
+        values = traits[name][samples]
+        if is_continuous(values):
+            scale = Scale(name, PURPLES, np.nanmin(values).item(), np.nanmax(values).item())
             codes = values.astype(float)
+        else:
+            levels, codes = findings.remembered(levels_of, name, len(CATEGORIES))
+            scale, codes = Scale(name, CATEGORIES[: len(levels)], levels=levels), codes[samples]
+        if np.isnan(codes).all():
+            continue
         scales.append(scale)
         strips.append(
             Strip("" if strips else "Traits", [name], scale.cells(codes[None]), len(scales))
@@ -309,19 +325,3 @@ def _trait_tracks(
         if len(strips) == _TRACKS:
             break
     return strips, scales
-
-
-def _levels(findings: Findings, name: str) -> tuple[Scale, NDArray]:
-    """A level has one colour in all findings. The rarest share the last. Unless samples are
-    named, so does text that only a few have, which may be a patient's name."""
-    values, named = findings.sample_traits[name], findings.names_samples
-    counts = Counter(level for level in values[pd.notna(values)].tolist() if level != "")
-    common = sorted(counts, key=lambda level: (-counts[level], level))
-    shown = sum(named or not isinstance(x, str) or counts[x] >= _LEAST_NAMED for x in common)
-    room = min(shown, len(CATEGORIES) - (len(common) > min(shown, len(CATEGORIES))))
-    levels = sorted(common[:room])
-    places = dict.fromkeys(common, room) | {level: k for k, level in enumerate(levels)}
-    names = [f"{level:g}" if isinstance(level, float) else str(level) for level in levels]
-    names += ["others"] * (len(common) > room)
-    codes = np.array([places.get(value, np.nan) for value in values], float)
-    return Scale(name, CATEGORIES[: len(names)], levels=names), codes

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -23,13 +23,14 @@ from cospex.config import Config
 from cospex.enrichment.tables import Enrichment
 from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING, Kind, kinds_of
-from cospex.mining.results import Results, no_results
+from cospex.mining.results import SIGNIFICANT, Results, no_results
 from cospex.mining.tables.overlaps import programmes_of
 from cospex.networks.build import StudyFactors, build_networks, layer_names, layer_rows, stacks_of
 from cospex.networks.stack import Stack
 from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.study import Study
 from cospex.report.descriptions import TRUST, Description, Row, description
+from cospex.report.trait_rows import TraitRows
 from cospex.runtime.files import split_list
 from cospex.stats.rows import standardised
 
@@ -45,8 +46,9 @@ _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 class Finding:
     """A family or a programme, with its rows of the tables, best first.
 
-    `core` has the whole study's node numbers, `heaviness` is by layer and dataset, and `traits`
-    has the pooled tests. In `links` and `overlaps`, `other` is the other finding.
+    `core` has the whole study's node numbers, `heaviness` is by layer and dataset, `traits` has the
+    pooled tests, and `claims` the significant ones, pooled or not. `regulators` are the significant
+    ones and the first few. In `links` and `overlaps`, `other` is the other finding.
     """
 
     kind: Kind
@@ -58,6 +60,7 @@ class Finding:
     regulators: list[Row]
     links: list[Row]
     traits: list[Row]
+    claims: list[Row]
     overlaps: list[Row]
     about: Description
 
@@ -88,6 +91,10 @@ class Findings:
     diagnostics: pd.DataFrame | None = None
     quality: pd.DataFrame | None = None
     _made: dict[tuple, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        """Without what is remembered, which holds compiled code's lists."""
+        return Findings, tuple(getattr(self, own.name) for own in fields(self) if own.init)
 
     @cached_property
     def kinds(self) -> list[Kind]:
@@ -131,7 +138,7 @@ class Findings:
         return [finding for finding in every if finding.name not in parts]
 
     def named(self, name: str) -> Finding:
-        if name not in self.by_name:
+        if not isinstance(name, str) or name not in self.by_name:
             raise InputError(f"No finding is called `{name}`. Names are such as F1, S1 and G1.")
         return self.by_name[name]
 
@@ -225,14 +232,30 @@ class Findings:
         return sample_quality(self.study) if self.quality is None else self.quality
 
     @cached_property
+    def tests(self) -> TraitRows:
+        return TraitRows(self.associations.traits, self.study.names)
+
+    @cached_property
     def sample_traits(self) -> dict[str, NDArray]:
         """Each trait's values, for the rows of `sample_scores`."""
+        columns = {name: column.to_numpy() for name, column in self._sample_table.items()}
+        # In release 0.2.0, a column of this name is a trait.
+        if not (self.associations.traits["trait"] == "subject").any():
+            columns.pop("subject", None)
+        return columns
+
+    @cached_property
+    def subjects(self) -> NDArray[np.intp]:
+        """A number for each sample's. A sample without one is its own."""
+        names = self._sample_table.reindex(columns=["subject"])["subject"]
+        numbers = pd.factorize(names.where(names != ""))[0]
+        return np.where(numbers < 0, len(numbers) + np.arange(len(numbers)), numbers)
+
+    @cached_property
+    def _sample_table(self) -> pd.DataFrame:
         table = self.associations.sample_traits
-        if table.empty:
-            return {}
         samples = pd.MultiIndex.from_frame(sample_table(self.study))
-        table = table.set_index(["dataset", "sample"]).reindex(samples)
-        return {name: column.to_numpy() for name, column in table.items()}
+        return table.set_index(["dataset", "sample"]).reindex(samples)
 
     @cached_property
     def gene_numbers(self) -> dict[str, int]:
@@ -252,14 +275,17 @@ class Findings:
 
     @cached_property
     def _associated(self) -> tuple[dict[str, list[Row]], ...]:
-        """Regulators, links, pooled traits and overlaps, by finding."""
-        found = self.associations
-        regulators = found.regulators[found.regulators["rank"] <= _LISTED_REGULATORS]
-        traits = found.traits[found.traits["dataset"] == ""]
+        """Regulators, links, pooled traits, claims and overlaps, by finding."""
+        found, tests = self.associations, self.tests
+        regulators = found.regulators
+        regulators = regulators[
+            (regulators["rank"] <= _LISTED_REGULATORS) | (regulators["q_value"] <= SIGNIFICANT)
+        ]
         return (
             _by_finding(regulators.sort_values("rank", kind="stable").to_dict("records")),
             _both_ways(_best_first(found.links), "splicing", "expression"),
-            _by_finding(_best_first(traits)),
+            _by_finding(tests.rows(tests.pooled)),
+            _by_finding(tests.rows(tests.significant)),
             _both_ways(found.family_programmes.to_dict("records"), "family", "programme"),
         )
 
@@ -278,17 +304,20 @@ class Findings:
         genes, hosts, groups = self.labels["genes"], self.hosts, study.groups
         rows = results.families.to_dict("records")
         for rank, (row, core) in enumerate(zip(rows, find_cores(study, results), strict=True)):
-            regulators, links, traits, overlaps = (table[core.family] for table in self._associated)
+            regulators, *others = (table[core.family] for table in self._associated)
+            links, traits, claims, overlaps = others
             best = core.layers[layers[0]].nodes
             unflagged = core.datasets[~flagged[core.datasets]]
             doubted = len(unflagged) < len(core.datasets) and len(set(groups[unflagged])) < 2
             leaders = genes[hosts[best] if layers[0] == "exons" else best].tolist()
             own = terms[core.family]
             types = self.types[best].tolist() if layers[0] == "exons" else []
-            about = description(row | {"flagged": doubted}, leaders, types, own, regulators)
+            first = regulators[:_LISTED_REGULATORS]
+            about = description(row | {"flagged": doubted}, leaders, types, own, first)
             heaviness = {layer: grid[rank] for layer, grid in grids.items()}
             yield Finding(
-                kind, rank, row, core, heaviness, own, regulators, links, traits, overlaps, about
+                *(kind, rank, row, core, heaviness, own),
+                *(regulators, links, traits, claims, overlaps, about),
             )
 
 

@@ -1,8 +1,7 @@
 """Draw a chart with matplotlib. Margins are set in inches: a layout engine is slow."""
 
-import textwrap
 from collections.abc import Sequence
-from functools import singledispatch
+from functools import cache, singledispatch
 from math import ceil
 from typing import Any
 
@@ -12,28 +11,31 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, to_rgb, to_rgba
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.lines import Line2D
-from matplotlib.textpath import text_to_path
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
+from cospex.enrichment.figure import PrintFigure
 from cospex.report.charts import (
     MISSING,
     NO_VALUE,
     OPPOSED,
     TOGETHER,
+    Axis,
     Bars,
     Chart,
+    Curves,
     Diagram,
     Grid,
     HeatMap,
     Key,
     Plot,
+    Ranges,
     Scale,
 )
 
-_SIZE, _ROW, _MARGIN, _LEAST_WIDTH, _LONGEST = 8, 0.155, 0.15, 5.5, 48
+_SIZE, _ROW, _MARGIN, _LEAST_WIDTH = 8, 0.155, 0.15, 5.5
 # Names are the users' text, and never TeX.
 _STYLE: dict[Any, Any] = {"font.size": _SIZE, "text.parse_math": False, "axes.linewidth": 0.6}
 _SHAPES: dict[str, dict[str, Any]] = {
@@ -51,7 +53,7 @@ class Canvas:
     """A figure that grows downwards. Places are in inches from its top left corner."""
 
     def __init__(self) -> None:
-        self.figure = Figure()
+        self.figure = PrintFigure()
         self.width, self.height = _LEAST_WIDTH, 0.45
         self._boxes: list[tuple[Axes, tuple[float, float, float, float]]] = []
 
@@ -83,11 +85,11 @@ def paint(chart: Chart, simulated: bool = False) -> Figure:
     with matplotlib.rc_context(_STYLE):
         sheet = Canvas()
         _body(chart, sheet)
-        sheet.width = max(sheet.width, 1.4 * _width([chart.title], False) + 2 * _MARGIN)
-        width = sheet.width - _MARGIN
+        sheet.width = max(sheet.width, 1.4 * _width([chart.title]) + 2 * _MARGIN)
         if chart.keys:
             _keys(sheet, chart.keys)
-        lines = textwrap.wrap("Simulated data. " * simulated + chart.legend, int(14.8 * width))
+        width = sheet.width - _MARGIN
+        lines = _wrapped("Simulated data. " * simulated + chart.legend, width - _MARGIN)
         below = sheet.canvas(sheet.height + 0.08, width, 0.15 * len(lines) + 0.1)
         below.text(_MARGIN, 0, "\n".join(lines), va="top", color="0.3", linespacing=1.3)
         above = sheet.canvas(0.1, width, 0.3)
@@ -111,11 +113,9 @@ def _grid(chart: Grid, sheet: Canvas) -> None:
     heights = (np.arange(n_rows) + 0.5) * _ROW
     axes.scatter([_MARGIN + 0.05] * n_rows, heights, 22, [row.colour for row in chart.rows], lw=0)
     for y, row in zip(heights, chart.rows, strict=True):
-        axes.text(_MARGIN + 0.15, y, _short(row.text), va="center")
+        axes.text(_MARGIN + 0.15, y, row.text, va="center")
     for place, name in enumerate(chart.columns):
-        axes.text(
-            left + (place + 0.5) * cell, -0.05, _short(name), rotation=90, ha="center", va="bottom"
-        )
+        axes.text(left + (place + 0.5) * cell, -0.05, name, rotation=90, ha="center", va="bottom")
     rows, columns = np.reshape(chart.dots, (-1, 2)).T + 0.5
     axes.plot(left + columns * cell, rows * _ROW, "o", color="white", mec="black", mew=0.6, ms=3.5)
     _scales(sheet, [chart.scale])
@@ -137,7 +137,7 @@ def _heat_map(chart: HeatMap, sheet: Canvas) -> None:
     axes, y = sheet.canvas(sheet.height + above, starts[-1], height), 0.0
     for k, block in enumerate(chart.blocks):
         if numbered:
-            entry = f"{k + 1}: {_short(block.dataset)} ({block.note})"
+            entry = f"{k + 1}: {block.dataset} ({block.note})"
             axes.text(left, _ROW * (k + 0.7) - above, entry, color="0.3")
             axes.text(starts[k], 0.15, str(k + 1), weight="bold")
         else:
@@ -155,7 +155,7 @@ def _heat_map(chart: HeatMap, sheet: Canvas) -> None:
             block_colours = colours[:, edges[k] : edges[k + 1]]
             axes.imshow(block_colours, extent=box, aspect="auto", interpolation="none")
         for label in strip.labels:
-            axes.text(left - 0.06, y + _ROW / 2, _short(label), ha="right", va="center")
+            axes.text(left - 0.06, y + _ROW / 2, label, ha="right", va="center")
             y += _ROW
     _scales(sheet, chart.scales)
 
@@ -172,7 +172,7 @@ def _bars(chart: Bars, sheet: Canvas) -> None:
         )
     if chart.threshold is not None:
         axes.axvline(chart.threshold, color="black", ls="--", lw=0.7)
-    axes.set_yticks(places, [_short(label) for label in chart.labels], parse_math=False)
+    axes.set_yticks(places, chart.labels, parse_math=False)
     for label, strong in zip(axes.get_yticklabels(), chart.strong, strict=True):
         label.set_fontweight("bold" if strong and not all(chart.strong) else "normal")
     axes.tick_params(labelsize=_SIZE)
@@ -182,12 +182,16 @@ def _bars(chart: Bars, sheet: Canvas) -> None:
 
 @_body.register
 def _plot(chart: Plot, sheet: Canvas) -> None:
-    count, top = len(chart.panels), sheet.height + 0.2
+    count = len(chart.panels)
     across = ceil(count / ceil(count / 3)) if count != 4 else 4
     width, height = (4.5, 2.4) if count == 1 else (min(2.8, 6 / across), 2 if across < 3 else 1.6)
+    headings = [_heading_lines(panel.heading, panel.notes, width + 0.3) for panel in chart.panels]
+    titles = [_wrapped(chart.x_axis, width + 0.3), _wrapped(chart.y_axis, height + 0.3)]
+    above, below, left = (_ROW * n for n in (max(map(len, headings)), *map(len, titles)))
+    top, pitch = sheet.height + above + 0.05, height + above + below + 0.45
     for number, panel in enumerate(chart.panels):
         row, column = divmod(number, across)
-        axes = sheet.axes(0.7 + column * (width + 0.5), top + row * (height + 0.75), width, height)
+        axes = sheet.axes(left + 0.55 + column * (width + 0.5), top + row * pitch, width, height)
         for series in panel.series:
             style = _SHAPES["trace" if series.joined else "point"]
             axes.plot(series.x, series.y, color=series.colour, **style)
@@ -201,10 +205,92 @@ def _plot(chart: Plot, sheet: Canvas) -> None:
             )
             axis.set_minor_locator(NullLocator())
             axis.set_major_formatter("{x:g}")
-        axes.set_title(_short(panel.heading, int(16 * width)), loc="left", size=_SIZE, y=1)
+        _heading(axes, headings[number])
         axes.tick_params(labelsize=_SIZE)
-        axes.set(xlabel=chart.x_axis, ylabel="" if column else chart.y_axis)
-    sheet.height += 0.4
+        axes.set(xlabel="\n".join(titles[0]), ylabel="" if column else "\n".join(titles[1]))
+    sheet.width, sheet.height = sheet.width + 0.2, sheet.height + below + 0.25
+
+
+@_body.register
+def _curves(chart: Curves, sheet: Canvas) -> None:
+    count = len(chart.panels)
+    across = ceil(count / ceil(count / 3))
+    width, height = (3.8, 2.4) if count == 1 else (2.8, 2) if across == 2 else (2, 1.6)
+    headings = [_heading_lines(panel.heading, panel.notes, width + 0.3) for panel in chart.panels]
+    above, below = _ROW * max(map(len, headings)) + 0.05, 0.5 + 3 * _ROW
+    top, pitch = sheet.height + above, height + above + below + 0.15
+    for number, panel in enumerate(chart.panels):
+        row, column = divmod(number, across)
+        axes = sheet.axes(0.8 + column * (width + 0.75), top + row * pitch, width, height)
+        _heading(axes, headings[number])
+        _along(axes, panel.axis)
+        axes.set(ylim=(0, 1.03), yticks=np.linspace(0, 1, 5), ylabel="" if column else chart.y_axis)
+        table: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "va": "center"}
+        margin, heights = -0.2 / width * panel.axis.high, -(0.5 + _ROW * np.arange(3)) / height
+        axes.text(margin, heights[0], "At risk", ha="right", **table)
+        for curve, y in zip(panel.curves, heights[1:], strict=True):
+            times, shares = np.array([[0, *curve.times], [1, *curve.shares]])
+            axes.step(times, shares, where="post", color=curve.colour, lw=1.2)
+            marked = np.array(curve.censored, int) + 1
+            axes.plot(times[marked], shares[marked], "|", color=curve.colour, ms=4, mew=0.7)
+            axes.text(margin, y, curve.label, ha="right", color=curve.colour, **table)
+            for tick, size in zip(panel.axis.ticks, curve.at_risk, strict=True):
+                axes.text(tick, y, f"{size:,}", ha="center", color=curve.colour, **table)
+    sheet.width, sheet.height = sheet.width + 0.2, sheet.height + below
+
+
+@_body.register
+def _ranges(chart: Ranges, sheet: Canvas) -> None:
+    rows, span = [row for row in chart.rows if row.mark != "heading"], 3.0
+    left = _MARGIN + 1.12 * _width([row.label for row in chart.rows]) + 0.15
+    step, top = 0.3 if rows[0].mark == "box" else 0.22, sheet.height
+    height, notes = step * len(chart.rows), _width([row.note for row in rows])
+    over = _width([""] + [row.note for row in chart.rows if row.mark == "heading"])
+    words = sheet.canvas(top, left + max(span + notes + 0.2, over), height)
+    axes = sheet.axes(left, top, span, height)
+    _along(axes, chart.axis, span + 0.6)
+    axes.set(ylim=(len(chart.rows) - 0.5, -0.5), yticks=[], facecolor="none")
+    axes.spines["left"].set_visible(False)
+    if chart.reference is not None:
+        axes.axvline(chart.reference, color="0.5", ls="--", lw=0.7)
+    for y, row in enumerate(chart.rows):
+        weight, middle = (
+            "bold" if row.mark in ("heading", "diamond") else "normal",
+            step * (y + 0.5),
+        )
+        words.text(left - 0.1, middle, row.label, ha="right", va="center", weight=weight)
+        words.text(left + (span + 0.15) * (row.mark != "heading"), middle, row.note, va="center")
+        if not row.span:
+            continue
+        low, centre, high = row.span
+        if row.mark == "box":
+            # The golden ratio spreads sorted dots evenly.
+            jitter = 0.5 * (np.arange(len(row.dots)) * 0.618 % 1 - 0.5) * (len(row.dots) > 1)
+            axes.plot(row.dots, y + jitter, "o", color=row.colour, ms=3.2, mew=0, alpha=0.8)
+            axes.barh(y, high - low, 0.7, low, fill=False, lw=0.6)
+            axes.plot([centre] * 2, [y - 0.35, y + 0.35], color="black", lw=1.3)
+        elif row.mark == "diamond":
+            axes.fill([low, centre, high, centre], [y, y - 0.3, y, y + 0.3], color=row.colour, lw=0)
+        else:
+            axes.plot([low, high], [y, y], color=row.colour, lw=1)
+            fill = "white" if row.mark == "open" else row.colour
+            axes.plot(centre, y, "s", color=row.colour, mfc=fill, ms=4.5)
+    sheet.width = max(sheet.width, left + span + 0.3 + _MARGIN)
+    sheet.height += 0.27 + _ROW * len(axes.get_xlabel().splitlines())
+
+
+def _along(axes: Axes, axis: Axis, room: float = np.inf) -> None:
+    axes.set_xticks(axis.ticks, axis.labels)
+    axes.set(xlim=(axis.low, axis.high), xlabel="\n".join(_wrapped(axis.title, room)))
+    axes.tick_params(labelsize=_SIZE)
+
+
+def _heading_lines(heading: str, notes: Sequence[str], room: float) -> list[str]:
+    return [line for text in (heading, *notes) for line in _wrapped(text, room)]
+
+
+def _heading(axes: Axes, lines: list[str]) -> None:
+    axes.set_title("\n".join(lines), loc="left", size=_SIZE, y=1)
 
 
 @_body.register
@@ -252,22 +338,23 @@ def _diagram(chart: Diagram, sheet: Canvas) -> None:
         rims = [node.colour for node in column.nodes]
         axes.scatter([x] * len(ys), ys, 24, fills, edgecolors=rims, zorder=3, clip_on=False)
         for node, y_node in zip(column.nodes, ys, strict=True):
-            axes.text(x + shift, y_node, _short(node.text), ha=side, va="center")
+            axes.text(x + shift, y_node, node.text, ha=side, va="center")
 
 
 def _keys(sheet: Canvas, keys: Sequence[Key], title: str = "") -> None:
     axes = sheet.canvas(sheet.height + 0.08, sheet.width - _MARGIN, _ROW)
     x, y = _MARGIN, _ROW / 2
     if title:
-        axes.text(x, y, _short(title), va="center")
+        axes.text(x, y, title, va="center")
         x += _width([title]) + 0.1
     for key in keys:
         if x + (width := _width([key.text]) + 0.4) > sheet.width:
             x, y, sheet.height = _MARGIN, y + _ROW, sheet.height + _ROW
+            sheet.width = max(sheet.width, width + 2 * _MARGIN)
         along = [x + 0.12] if "marker" in _SHAPES[key.shape] else [x, x + 0.17]
         style: dict[str, Any] = {"ms": 5, "lw": 1.2, "clip_on": False} | _SHAPES[key.shape]
         axes.add_line(Line2D(along, [y] * len(along), color=key.colour, **style))
-        axes.text(x + 0.22, y, _short(key.text), va="center")
+        axes.text(x + 0.22, y, key.text, va="center")
         x += width
 
 
@@ -278,12 +365,13 @@ def _scales(sheet: Canvas, scales: Sequence[Scale]) -> None:
             _keys(sheet, list(map(Key, scale.levels, scale.palette)), scale.title)
             continue
         axes = sheet.canvas(sheet.height + 0.08, sheet.width - _MARGIN, 0.11)
-        words = f"{_short(scale.title)}:  " + f"{scale.low:.3g}".replace("-", "−")
+        words = f"{scale.title}:  " + f"{scale.low:.3g}".replace("-", "−")
         axes.text(_MARGIN, 0.06, words, va="center")
-        x, steps = _MARGIN + _width([words], False) + 0.06, [range(len(scale.palette))]
+        x, steps = _MARGIN + _width([words]) + 0.06, [range(len(scale.palette))]
         box = (x, x + 1.1, 0.11, 0)
         axes.imshow(steps, ListedColormap(scale.palette), extent=box, aspect="auto")
         axes.text(x + 1.16, 0.06, f"{scale.high:.3g}", va="center")
+        sheet.width = max(sheet.width, x + 1.9)
 
 
 def _colours(cells: Sequence[str], scale: Scale) -> NDArray[np.float64]:
@@ -293,12 +381,22 @@ def _colours(cells: Sequence[str], scale: Scale) -> NDArray[np.float64]:
     return table[[list(row.encode()) for row in cells]]
 
 
-def _short(text: str, longest: int = _LONGEST) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+def _wrapped(text: str, room: float) -> list[str]:
+    lines = [""]
+    for word in text.split():
+        if lines[-1] and _width([f"{lines[-1]} {word}"]) > room:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
+    return lines
 
 
-def _width(texts: Sequence[str], shortened: bool = True) -> float:
-    """Of the widest, in inches. Only the longest few are measured."""
-    font = FontProperties(size=_SIZE)
-    longest = sorted(map(_short, texts) if shortened else texts, key=len)[-5:]
-    return max(text_to_path.get_text_width_height_descent(t, font, False)[0] for t in longest) / 67
+def _width(texts: Sequence[str]) -> float:
+    """Of the widest, in inches, with a little to spare. Laying whole texts out is slow."""
+    return max(sum(map(_advance, text)) for text in texts) / 69
+
+
+@cache
+def _advance(letter: str) -> float:
+    font = get_font(findfont(FontProperties()))
+    font.set_size(_SIZE, 72)
+    return font.load_char(ord(letter)).linearHoriAdvance / 2**16

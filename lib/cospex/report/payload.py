@@ -14,13 +14,13 @@ from cospex.report import finding_charts, quality_charts, study_charts
 from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, HeatMap, rounded
 from cospex.report.descriptions import TRUST, WARNINGS, Row, significant, term_order
 from cospex.report.findings import Finding, Findings
+from cospex.report.trait_payload import trait_contents
 from cospex.report.wording import EVENT_TYPES, abridged, measure_title, plural, reference_title
 from cospex.runtime.files import split_list
 
 _SCATTERED_REGULATORS = 3
 _NAMED_MEMBERS = 8
 _LISTED_LINKS = 10
-_LISTED_TRAITS = 30
 _LISTED_PATHS = 20
 _EVIDENCE = ("correlation", "n_datasets", "q_value")
 
@@ -32,6 +32,8 @@ def outline(findings: Findings) -> dict[str, Any]:
         "folder": config["results"],
         "level": SIGNIFICANT,
         "drawn": config["report"]["drawn_families"],
+        "drawsSamples": findings.draws_samples,
+        "perSd": findings.tests.per_sd,
         "colours": {"together": TOGETHER, "opposed": OPPOSED, "missing": MISSING},
         "trust": {key: asdict(verdict) for key, verdict in TRUST.items()},
         "warnings": {key: asdict(verdict) for key, verdict in WARNINGS.items()},
@@ -53,11 +55,10 @@ def outline(findings: Findings) -> dict[str, Any]:
     }
 
 
-def packed(findings: Findings) -> str:
+def packed(findings: Findings, aliases: Sequence[str] = ()) -> str:
     """Gzipped JSON in base 64, which keeps the page small enough to mail."""
-    text = json.dumps(
-        _contents(findings), default=_chart_fields, separators=(",", ":"), allow_nan=False
-    )
+    contents = _contents(findings) | trait_contents(findings) | {"aliases": aliases}
+    text = json.dumps(contents, default=_chart_fields, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()
 
 
@@ -110,7 +111,7 @@ def _contents(findings: Findings) -> dict[str, Any]:
 
 def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
     facts = (
-        *("q_value", "q_coupling", "q_recurrence", "score"),
+        *("q_value", "q_coupling", "q_recurrence"),
         *("heaviness", "n_groups", "locus", "stability"),
     )
     members = {}
@@ -122,7 +123,6 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
             "stability": [_plain(share) for share in own.stability.round(2).tolist()],
         }
     regulators = _rows(finding.regulators, ("rank", *_EVIDENCE, "motif_q_value", "targets_q_value"))
-    tests = ("trait", "level", "test", "layer", "effect", "standard_error", "n_samples")
     return {
         "name": finding.name,
         "kind": finding.kind.name,
@@ -137,9 +137,8 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
             for row, own in zip(regulators, finding.regulators, strict=True)
         ],
         "links": _rows(significant(finding.links)[:_LISTED_LINKS], ("other", *_EVIDENCE)),
-        "traits": _rows(finding.traits[:_LISTED_TRAITS], (*tests, "i_squared", "q_value")),
         "overlaps": _rows(finding.overlaps, ("other", "n_shared")),
-        "totals": {"links": len(significant(finding.links)), "traits": len(finding.traits)},
+        "n_links": len(significant(finding.links)),
     }
 
 

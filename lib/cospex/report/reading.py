@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import chdir
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
@@ -17,9 +17,11 @@ from cospex.paths import ResultPaths
 from cospex.profiles.checks.groups import describe_groups
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import Study, load_study
+from cospex.profiles.synonyms import Synonyms
 from cospex.query.listed import TABLES, listed_queries
 from cospex.query.networks import study_factors
 from cospex.readers.datasets_sheet import Entry
+from cospex.readers.references.gene_table import read_gene_table
 from cospex.report.findings import Findings
 from cospex.runtime.files import read_checksums, read_result
 
@@ -32,12 +34,14 @@ _TEXT = [
 @dataclass(frozen=True)
 class Context:
     """What the page tells beside the findings. `groups` has sentences on the datasets that count
-    as one, `queries` the tables of each query by name, and `checksums` the digests by path."""
+    as one, `queries` the tables of each query by name, and `checksums` the digests by path.
+    `aliases` has each gene's other names, parted by tabs."""
 
     entries: list[Entry]
     groups: list[str]
     queries: list[dict[str, pd.DataFrame]]
     checksums: dict[str, str]
+    aliases: list[str] = field(default_factory=list)
 
 
 def read_findings(
@@ -70,7 +74,8 @@ def read_findings(
 def read_context(folder: Path, config: Config, study: Study) -> Context:
     paths = ResultPaths(config["results"])
     with chdir(folder):
-        entries = require_inputs(config).entries
+        inputs = require_inputs(config)
+        entries, aliases = inputs.entries, _aliases(inputs.gene_ids, config, study)
     shared = read_result(folder / paths.table("profiles/shared_samples"), _TEXT)
     checksums = read_checksums(folder / paths.checksums)
     if not config["report"].get("samples"):
@@ -88,4 +93,26 @@ def read_context(folder: Path, config: Config, study: Study) -> Context:
             for name in listed_queries(config["queries"])
         ],
         checksums,
+        aliases,
     )
+
+
+def _aliases(path: str, config: Config, study: Study) -> list[str]:
+    """The names in `references.gene_ids` that lead to a gene, but for numbers, which few type."""
+    if not path:
+        return []
+    table, genes = read_gene_table(path, config["references"]["taxon"]), study.nodes.genes
+    synonyms = Synonyms(table)
+    own = list(zip(genes["id"].tolist(), genes["symbol"].tolist(), strict=True))
+    rows, names = synonyms.rows(own), [""] * len(own)
+    for gene in (gene for gene in table if gene.symbol in rows):
+        row = rows[gene.symbol]
+        others = dict.fromkeys([gene.symbol, *gene.previous, *gene.aliases, *gene.ids])
+        names[row] = "\t".join(
+            name
+            for name in others
+            if name not in own[row]
+            and not name.rpartition(":")[2].isdecimal()
+            and synonyms.symbol(name) == gene.symbol
+        )
+    return names

@@ -28,7 +28,15 @@ from cospex.report.charts import (
 )
 from cospex.report.descriptions import TRUST, Row, regulator_label, significant
 from cospex.report.findings import Finding, Findings, in_turns
-from cospex.report.wording import VALUES, counted, heaviness_note, plural, reference_title, share
+from cospex.report.wording import (
+    VALUES,
+    counted,
+    heaviness_note,
+    plural,
+    reference_title,
+    share,
+    trait_label,
+)
 
 _DRAWN_SHUFFLES = 20
 _SHUFFLED = "#B4BAC0"
@@ -83,7 +91,7 @@ def traits_chart(findings: Findings, limit: int = 40) -> Grid | None:
                 values[place, columns.index(trait_label(test))] = sign * strength
     scale = Scale("−log10 q, with the effect's sign", DIVERGING, -6, 6)
     return Grid(
-        "Which findings go with the traits",
+        "Which findings go with the traits, pooled over datasets",
         (
             f"{share(len(shown), len(tied), 'finding')} with a trait at q ≤ {SIGNIFICANT}"
             if tied
@@ -100,10 +108,6 @@ def traits_chart(findings: Findings, limit: int = 40) -> Grid | None:
         scale.cells(values),
         np.argwhere(np.abs(values) >= -np.log10(SIGNIFICANT)).tolist(),
     )
-
-
-def trait_label(test: Row) -> str:
-    return f"{test['trait']}: {test['level']}" if test["level"] else test["trait"]
 
 
 def regulators_chart(findings: Findings, limit: int = 20) -> Diagram | None:

@@ -1,8 +1,10 @@
 """The words that the page, its charts and the methods share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from cospex.kinds import FAMILIES, Kind
+from cospex.mining.results import SIGNIFICANT
 
 EVENT_TYPES = {
     "SE": "cassette exon",
@@ -52,6 +54,21 @@ def heaviness_note(kind: Kind) -> str:
         if kind.layer
         else "Unrelated members reach up to 0.3."
     )
+
+
+def trait_label(test: Mapping[str, Any]) -> str:
+    return f"{test['trait']}: {test['level']}" if test["level"] else test["trait"]
+
+
+def brief(value: float) -> str:
+    """An effect, to two decimals or, if it is far from 1, to two digits."""
+    text = f"{value:.2f}" if 0.01 <= abs(value) < 10 else f"{float(f'{value:.2g}'):g}"
+    return text.replace("-", "−")
+
+
+def q_words(q: float) -> str:
+    """One just above the level must not read as the level itself."""
+    return f"q = {q:.{4 if SIGNIFICANT < q < 1.01 * SIGNIFICANT else 2}g}"
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -21,10 +21,15 @@ properties:
     minimum: 2
     default: 40
   drawn_datasets:
-    description: The most datasets in a finding's heat map and regulator plots, the heaviest first.
+    description: The most datasets in a finding's heat map and regulator plots, the heaviest first, and in its plots against a trait.
     type: integer
     minimum: 1
     default: 6
+  drawn_tests:
+    description: The most tests of a finding against a trait that get their figures. Each trait's best, pooled and in each dataset, come first.
+    type: integer
+    minimum: 0
+    default: 600
   drawn_samples:
     description: The most samples of a dataset in a heat map. More are thinned evenly.
     type: integer

@@ -1,5 +1,5 @@
 // The address holds the view: `#PLACE?q=…&kind=…&trust=…&sort=…&rows=…`, where PLACE is a
-// finding's name or a section's id. Everything on the screen follows from it.
+// finding's name, a trait's page or a section's id. Everything on the screen follows from it.
 const DEFAULTS = {
   q: "",
   kind: "",
@@ -8,6 +8,9 @@ const DEFAULTS = {
   rows: String(ROWS),
 };
 const PAGE_TITLE = document.title;
+
+// Unlike decodeURIComponent, it does not throw on a link that was cut short.
+const decoded = (text) => new URLSearchParams(`x=${text}`).get("x");
 
 function readAddress() {
   const [, place, rest] = location.hash.match(/^#?([^?]*)\??(.*)$/);
@@ -53,23 +56,25 @@ function updateLinks() {
 function render() {
   const view = readAddress();
   const name = /^[fsg]\d+$/i.test(view.place) && view.place.toUpperCase();
+  const trait = view.place.startsWith("trait/") && view.place.split("/").slice(1).map(decoded);
   const listed = listedRows(view);
-  byId("overview").hidden = Boolean(name);
-  byId("finding").hidden = !name;
-  refill(
-    byId("finding"),
-    name &&
-      findingPage(
+  const page = name
+    ? findingPage(
         name,
         view.q,
-        listed.rows.map((row) => row.finding),
-      ),
-  );
-  if (!name && byId("table")) showTable(view, listed);
-  document.title = name ? `${name} ${byName.get(name)?.title ?? ""} – ${PAGE_TITLE}` : PAGE_TITLE;
+        [...listed.rows, ...listed.partly].map((row) => row.finding),
+      )
+    : trait && traitPage(trait);
+  byId("overview").hidden = Boolean(page);
+  byId("finding").hidden = !page;
+  refill(byId("finding"), page);
+  if (!page && byId("table")) showTable(view, listed);
+  const heading = byId("finding").querySelector("h1");
+  document.title = page ? `${heading.textContent} – ${PAGE_TITLE}` : PAGE_TITLE;
   drawFigures();
   updateLinks();
-  return name ? byId("finding") : (byId(view.place)?.closest("section") ?? byId("summary"));
+  if (page) return document.querySelector("[data-chosen]") ?? byId("finding");
+  return byId(view.place)?.closest("section") ?? byId("summary");
 }
 
 function remember() {

@@ -123,9 +123,9 @@ function heatMapParts(chart, room) {
 }
 
 function barsParts(chart, room) {
-  const labels = Math.min(1.08 * widest(chart.labels, Infinity), room / 2);
+  const labels = 1.08 * widest(chart.labels, room / 2.16);
   const [left, step] = [labels + 8, 21];
-  const span = Math.min(room - left - 16, 320);
+  const span = clamp(room - left - 16, 100, 320);
   const bottom = chart.labels.length * step + 2;
   const x = (value) => left + (span * value) / chart.most;
   const thickness = 16 / chart.values.length;
@@ -166,7 +166,33 @@ function barsParts(chart, room) {
   return { parts, width: left + span + 14, height: bottom + 32 };
 }
 
-function panelParts(chart, panel, width, height) {
+// How many panels go across, and how wide each is.
+function panelGrid(total, room, least, most) {
+  const fitting = Math.max(1, Math.floor(room / least));
+  const across = Math.ceil(total / Math.ceil(total / fitting));
+  return { across, width: Math.min(Math.floor(room / across), most) };
+}
+
+// `top` is where all of them end, and `parts` draws one panel's.
+function panelHeadings(panels, room) {
+  const lines = panels.map(({ heading, notes }) =>
+    [heading, ...notes].flatMap((text) => wrapped(text, room)),
+  );
+  return {
+    top: 5 + ROW * Math.max(...lines.map((own) => own.length)),
+    parts: (place, x) => lines[place].map((text, row) => words(x, 8 + ROW * row, text, {}, room)),
+  };
+}
+
+function tiled(panels, across, width, height) {
+  const parts = panels.map((panel, place) => {
+    const [x, y] = [(place % across) * width, Math.floor(place / across) * height];
+    return svg("g", { transform: `translate(${x} ${y})` }, panel);
+  });
+  return { parts, width: across * width, height: Math.ceil(panels.length / across) * height };
+}
+
+function panelParts(chart, panel, [left, top, right, bottom]) {
   const along = chart.logarithmic ? Math.log10 : (value) => value;
   const range = (values) => {
     const [low, high] = [
@@ -178,7 +204,6 @@ function panelParts(chart, panel, width, height) {
   };
   const across = range(panel.series.flatMap((series) => series.x.map(along)));
   const up = range(panel.series.flatMap((series) => series.y.map(along)));
-  const [left, top, right, bottom] = [chart.logarithmic ? 52 : 44, 20, width - 10, height - 38];
   const x = (value) =>
     (left + ((right - left) * (along(value) - across[0])) / (across[1] - across[0])).toFixed(1);
   const y = (value) =>
@@ -189,7 +214,6 @@ function panelParts(chart, panel, width, height) {
       ? powers.filter((tick) => along(tick) >= low && along(tick) <= high)
       : ticks(low, high);
   return [
-    words(left, 8, panel.heading, {}, width - left),
     line(`M${left} ${top}V${bottom}H${right}`, "#333"),
     marks(across).map((tick) => [
       line(`M${x(tick)} ${bottom}v3`, "#333"),
@@ -199,11 +223,10 @@ function panelParts(chart, panel, width, height) {
       line(`M${left} ${y(tick)}h-3`, "#333"),
       words(left - 5, Number(y(tick)), brief(tick), END),
     ]),
-    words((left + right) / 2, bottom + 25, chart.x_axis, MIDDLE, width - left),
-    words(8, (top + bottom) / 2, chart.y_axis, {
-      ...MIDDLE,
-      transform: `rotate(-90 8 ${(top + bottom) / 2})`,
-    }),
+    wrapped(chart.x_axis, right - left + 20).map((text, row) =>
+      words((left + right) / 2, bottom + 25 + ROW * row, text, MIDDLE),
+    ),
+    upright(8, (top + bottom) / 2, chart.y_axis),
     panel.series.map((series) => {
       const points = series.x.map((value, place) => [x(value), y(series.y[place])]);
       if (series.joined)
@@ -221,21 +244,16 @@ function panelParts(chart, panel, width, height) {
 }
 
 function plotParts(chart, room) {
-  const total = chart.panels.length;
-  const fitting = Math.max(1, Math.floor(room / (chart.logarithmic ? 260 : 180)));
-  const across = Math.ceil(total / Math.ceil(total / fitting));
-  const width = Math.min(Math.floor(room / across), chart.logarithmic ? 600 : 300);
-  const height = chart.logarithmic ? 250 : width + 10;
-  const parts = chart.panels.map((panel, place) =>
-    svg(
-      "g",
-      {
-        transform: `translate(${(place % across) * width} ${Math.floor(place / across) * height})`,
-      },
-      panelParts(chart, panel, width, height),
-    ),
-  );
-  return { parts, width: across * width, height: Math.ceil(total / across) * height };
+  const [least, most, left] = chart.logarithmic ? [260, 600, 52] : [200, 300, 44];
+  const { across, width } = panelGrid(chart.panels.length, room, least, most);
+  const headings = panelHeadings(chart.panels, width - left);
+  const bottom = headings.top + (chart.logarithmic ? 192 : width - 48);
+  const panels = chart.panels.map((panel, place) => [
+    headings.parts(place, left),
+    panelParts(chart, panel, [left, headings.top, width - 10, bottom]),
+  ]);
+  const titleLines = wrapped(chart.x_axis, width - left + 10).length;
+  return tiled(panels, across, width, bottom + 23 + ROW * titleLines);
 }
 
 function diagramParts({ columns, edges }, room) {

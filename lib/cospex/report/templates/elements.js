@@ -60,6 +60,8 @@ function chance(value) {
   return value.toPrecision(value > outline.level && value < 1.01 * outline.level ? 4 : 2);
 }
 
+const qWords = (q) => (q < 1e-99 ? chance(q) : `= ${chance(q)}`);
+const isSignificant = (finding) => ["sound", "caution"].includes(finding.trust);
 const geneLabel = (gene) => study.labels.genes[gene];
 const termName = ([term]) => study.terms[term][2] || study.terms[term][1];
 const inCore = (term) => term[4];

@@ -62,24 +62,27 @@ function regulatorWords(row) {
   ];
 }
 
-const qWords = (q) => (q < 1e-99 ? chance(q) : `= ${chance(q)}`);
-
-function traitWords(test, finding) {
-  const rises = test.effect > 0;
-  const score =
-    finding.members.genes && finding.members.exons
-      ? `${test.layer === "gene" ? "expression" : "inclusion"} score`
-      : "score";
-  const claim = {
-    numeric: `the ${score} ${rises ? "rises" : "falls"} with it`,
-    categorical: `the ${score} is ${rises ? "higher" : "lower"} for “${test.level}”`,
-    survival: `a higher ${score} goes with ${rises ? "shorter" : "longer"} times`,
-  }[test.test];
-  return [
-    html("b", {}, test.trait),
-    `: ${claim}`,
-    aside(`q ${qWords(test.q_value)}${test.i_squared > 0.5 ? ", but the datasets differ" : ""}`),
-  ];
+// A trait's best test, and where else the same holds.
+function traitWords(test, claims, finding) {
+  const score = hasTwoScores(finding) ? `${scoreName(test)} score` : "score";
+  const claim = isSurvival(test)
+    ? `a higher ${score} goes with ${test.estimate > 0 ? "shorter" : "longer"} times`
+    : `the ${score} ${test.level ? "is " : ""}${directionWords(test)}`;
+  const places = claims
+    .filter((other) => ["trait", "level", "layer"].every((key) => other[key] === test[key]))
+    .filter((other) => other.estimate > 0 === test.estimate > 0)
+    .map((other) => {
+      const doubts = [activityWords(other), other.i_squared > 0.5 && "the datasets differ"];
+      return [
+        html("a", { href: testAddress(other) }, scopeWords(other)),
+        html(
+          "span",
+          { class: "hint" },
+          ` (${[`q ${qWords(other.q_value)}`, ...doubts.filter(Boolean)].join("; ")})`,
+        ),
+      ];
+    });
+  return [html("b", {}, test.trait), `: ${claim}, `, abridged(places, 3)];
 }
 
 function summary(finding, matches) {
@@ -87,7 +90,7 @@ function summary(finding, matches) {
   const none = `None at q ≤ ${outline.level}.`;
   const [regulators, traits, terms] = [
     significant(finding.regulators),
-    significant(finding.traits),
+    withoutRepeats(claimsOf(finding)),
     finding.terms.filter(inCore),
   ];
   const others = finding.terms.length - terms.length;
@@ -152,12 +155,14 @@ function summary(finding, matches) {
         html("div", {}, findingLink(row.other), aside(`shares ${count(row.n_shared)}`)),
       ),
     ],
-    finding.traits.length > 0 && [
+    finding.tests.length > 0 && [
       "Traits",
       traits.length
         ? lines(
-            traits.map((test) => traitWords(test, finding)),
-            3,
+            bestOfEach(traits, (test) => test.trait).map((test) =>
+              traitWords(test, traits, finding),
+            ),
+            5,
           )
         : none,
     ],
@@ -269,6 +274,6 @@ function findingPage(name, query, listed) {
     findingFigures(finding),
     Object.keys(finding.members).map((layer) => memberListing(finding, layer, matchers)),
     finding.terms.length > 0 && termListing(finding, matchers),
-    associationListings(finding),
+    associationListings(finding, matchers),
   ];
 }

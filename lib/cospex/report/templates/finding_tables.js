@@ -1,5 +1,3 @@
-const Q_MEANING = "The share of chance findings expected among those that are as strong.";
-const qColumn = numberColumn("q", Q_MEANING, (row) => row.q_value, chance);
 const EVIDENCE = [
   numberColumn(
     "Correlation",
@@ -28,12 +26,16 @@ function memberListing(finding, layer, matchers) {
       ),
     ),
     columns: [
-      textColumn(layer === "genes" ? "Gene" : "Host gene", "", (place) => geneLabel(gene(place))),
-      textColumn("Id", "As in your tables.", (place) =>
-        layer === "genes" && study.ids.genes[gene(place)] === geneLabel(gene(place))
-          ? ""
-          : study.ids[layer][nodes[place]],
+      numberColumn(
+        "Rank",
+        "Its place in members.tsv: the search's order, by how surely it follows the others over all datasets. Membership need not fall with it.",
+        (place) => place + 1,
       ),
+      textColumn(layer === "genes" ? "Gene" : "Host gene", "", (place) => geneLabel(gene(place))),
+      {
+        ...textColumn("Id", "As in your tables.", (place) => study.ids[layer][nodes[place]]),
+        onlySaved: nodes.every((node) => study.ids[layer][node] === study.labels[layer][node]) && layer === "genes",
+      },
       layer === "exons" &&
         textColumn(
           "Type",
@@ -42,7 +44,7 @@ function memberListing(finding, layer, matchers) {
         ),
       numberColumn(
         "Membership",
-        "Its mean correlation weight to the other members in the active datasets, from 0 to 1. Rows are in the order of members.tsv, best first.",
+        "Its mean correlation weight to the other members in the active datasets, from 0 to 1.",
         (place) => membership[place],
         (value) => fixed(value),
       ),
@@ -67,8 +69,11 @@ function termListing(finding, matchers) {
     rows: firstWhere(finding.terms, (term) => matchers.some(({ hasTerm }) => hasTerm(term))),
     columns: [
       textColumn("Term", "", termName),
-      textColumn("Id", "", ([term]) =>
-        termName([term]) === study.terms[term][1] ? "" : study.terms[term][1],
+      textColumn(
+        "Id",
+        "",
+        ([term]) => study.terms[term][1],
+        (id, term) => id !== termName(term) && id,
       ),
       textColumn("Reference", "", ([term]) => study.terms[term][0]),
       numberColumn("q", Q_MEANING, (term) => term[1], chance),
@@ -94,8 +99,9 @@ function termListing(finding, matchers) {
   });
 }
 
-function associationListings(finding) {
-  const { name, regulators, links, traits, paths, totals } = finding;
+function associationListings(finding, matchers) {
+  const { name, regulators, links, paths } = finding;
+  const traits = withoutRepeats(finding.tests);
   const best = (rows, total, file) =>
     rows.length < total
       ? `The best ${rows.length} of ${count(total)} in ${outline.folder}/${file}. `
@@ -105,10 +111,11 @@ function associationListings(finding) {
       listing({
         name: "regulators",
         title: `${name}: candidate regulators`,
-        rows: regulators,
+        rows: firstWhere(regulators, ({ gene }) => matchers.some(({ hasNode }) => hasNode("genes", gene))),
         limit: 5,
-        legend: `The first ${regulators.length} in ${outline.folder}/regulators.tsv, by how their expression follows its score. This is association, not proof of regulation.`,
+        legend: `Of those in ${outline.folder}/regulators.tsv, ${count(significant(regulators).length)} have q ≤ ${outline.level}, and all of these are here. They are ranked by how their expression follows its score. This is association, not proof of regulation.`,
         columns: [
+          numberColumn("Rank", "", (row) => row.rank),
           textColumn("Candidate", "", (row) => geneLabel(row.gene)),
           ...EVIDENCE,
           numberColumn(
@@ -131,14 +138,9 @@ function associationListings(finding) {
         title: `${name}: linked programmes`,
         rows: links,
         limit: 5,
-        legend: `${best(links, totals.links, "links.tsv")}Their sample scores go with its own, at q ≤ ${outline.level}.`,
+        legend: `${best(links, finding.n_links, "links.tsv")}Their sample scores go with its own, at q ≤ ${outline.level}.`,
         columns: [
-          textColumn(
-            "Programme",
-            "",
-            (row) => `${row.other} ${byName.get(row.other).title}`,
-            (_, row) => findingLink(row.other),
-          ),
+          findingColumn("Programme", "", (row) => byName.get(row.other)),
           ...EVIDENCE,
         ],
       }),
@@ -148,28 +150,17 @@ function associationListings(finding) {
         title: `${name}: traits`,
         rows: traits,
         limit: 5,
-        legend: `${best(traits, totals.traits, "traits.tsv")}Tested within each dataset, then pooled. ${outline.folder}/traits.tsv has each dataset's test.`,
+        legend: `Every test at q ≤ ${outline.level}, pooled or in one dataset, and the closest others. ${outline.folder}/traits.tsv has all.`,
         columns: [
-          textColumn("Trait", "", traitName),
-          textColumn("Test", "", (row) => row.test),
-          textColumn("Score", "The layer whose sample score was tested.", (row) =>
-            row.layer === "gene" ? "expression" : "inclusion",
+          textColumn(
+            "Trait",
+            "",
+            (test) => test.trait,
+            (trait, test) => html("a", { href: traitAddress(trait, datasetName(test.scope)) }, trait),
           ),
-          numberColumn(
-            "Effect",
-            "Numeric: score per unit of the trait. Categorical: the level's score less the other samples'. Survival: the log hazard ratio per unit of score.",
-            (row) => row.effect,
-            brief,
-          ),
-          numberColumn("SE", "The effect's standard error.", (row) => row.standard_error, brief),
-          numberColumn("Samples", "", (row) => row.n_samples),
-          numberColumn(
-            "I²",
-            "The share of the effect's variation that is due to differences between datasets.",
-            (row) => row.i_squared,
-            percent,
-          ),
-          qColumn,
+          { ...textColumn("Level", "", (test) => test.level), onlySaved: true },
+          hasTwoScores(finding) && scoreColumn,
+          ...effectColumns(traits),
         ],
       }),
     paths.length > 0 &&

@@ -4,6 +4,8 @@ const FORMS = {
   Bars: barsParts,
   Plot: plotParts,
   Diagram: diagramParts,
+  Curves: curvesParts,
+  Ranges: rangesParts,
 };
 
 function keyEntry({ text, colour, shape }) {

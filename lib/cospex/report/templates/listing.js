@@ -1,5 +1,6 @@
 // A column has a `title`, a `meaning` and each row's plain `value`, which is what is saved and
-// sorted. `show` makes a value's cell from the value and its row.
+// sorted. `show` makes a value's cell from the value and its row. A column may be `saved` as several
+// others, or be `onlySaved`.
 const ROWS = 15;
 const isEmpty = (value) => value === null || value === undefined || value === "";
 const textColumn = (title, meaning, value, show = (text) => text) => ({
@@ -16,6 +17,38 @@ const numberColumn = (title, meaning, value, show = count) => ({
   style: "number",
 });
 
+const Q_MEANING = "The share of chance findings expected among those that are as strong.";
+const qColumn = numberColumn("q", Q_MEANING, (row) => row.q_value, chance);
+
+function findingCell(finding) {
+  const warnings = finding.warnings.map((key) =>
+    html("span", { title: outline.warnings[key].meaning }, outline.warnings[key].label),
+  );
+  return [
+    findingLink(finding.name),
+    !isSignificant(finding) && html("small", {}, outline.trust[finding.trust].label),
+    warnings.length > 0 && html("span", { class: "warning" }, joined(warnings)),
+  ];
+}
+
+// `of` gives a row's finding.
+function findingColumn(title, meaning, of) {
+  const id = (row) => of(row).name;
+  return {
+    ...textColumn(title, meaning, id, (_, row) => findingCell(of(row))),
+    saved: [
+      textColumn(title, "", id),
+      textColumn("Name", "", (row) => of(row).title),
+      textColumn("Trust", "", (row) => outline.trust[of(row).trust].label),
+      textColumn("Warnings", "", (row) =>
+        of(row)
+          .warnings.map((key) => outline.warnings[key].label)
+          .join("; "),
+      ),
+    ],
+  };
+}
+
 function spreadsheetCell(value) {
   if (typeof value !== "string") return value ?? "";
   const text = value.replace(/\s+/g, " ").replace(/^(?=['" ]*[=+\-@].)/, "'");
@@ -30,9 +63,10 @@ function tabulated(title, legend, columns, rows) {
       .filter((column) => column.meaning)
       .map((column) => `${column.title}: ${column.meaning}`),
   ];
+  const saved = columns.flatMap((column) => column.saved ?? column);
   const lines = [
-    columns.map((column) => column.title),
-    ...rows.map((row) => columns.map((column) => column.value(row))),
+    saved.map((column) => column.title),
+    ...rows.map((row) => saved.map((column) => column.value(row))),
   ];
   return [
     ...notes.map((note) => `# ${note.replace(/\s+/g, " ")}`),
@@ -53,9 +87,10 @@ function listing({
   heading,
   onMore,
 }) {
-  const columns = every.filter(
+  const filled = every.filter(
     (column) => column && rows.some((row) => !isEmpty(column.value(row))),
   );
+  const columns = filled.filter((column) => !column.onlySaved);
   const cell = (column, row) => {
     const value = column.value(row);
     return html(
@@ -106,7 +141,7 @@ function listing({
       html(
         "div",
         { class: "actions" },
-        textActions(title, "tsv", () => tabulated(title, legend, columns, rows)),
+        textActions(title, "tsv", () => tabulated(title, legend, filled, rows)),
         buttons,
       ),
     ),

@@ -11,10 +11,13 @@ const ruler = html("canvas", {}).getContext("2d");
 ruler.font = `${FONT["font-size"]}px ${FONT["font-family"]}`;
 
 const measure = (text) => ruler.measureText(text).width;
-const widest = (texts, limit) => Math.min(Math.max(0, ...texts.map(measure)), limit);
+// On the screen a long label is shortened, and its tooltip has it whole. In print none is.
+let printing = false;
+const widest = (texts, limit) =>
+  Math.min(Math.max(0, ...texts.map(measure)), printing ? Infinity : limit);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const brief = (value) => String(Number(value.toPrecision(3))).replace("-", "−");
+const brief = (value, digits = 3) => String(Number(value.toPrecision(digits))).replace("-", "−");
 
 function shortened(text, room) {
   let kept = text.length;
@@ -24,7 +27,7 @@ function shortened(text, room) {
 }
 
 function words(x, y, text, attributes = {}, room = Infinity) {
-  const shown = shortened(text, room);
+  const shown = printing ? text : shortened(text, room);
   return svg(
     "text",
     { x, y: y + 4, ...attributes },
@@ -33,6 +36,16 @@ function words(x, y, text, attributes = {}, room = Infinity) {
   );
 }
 
+function wrapped(text, room) {
+  const lines = [""];
+  for (const word of text.split(" ")) {
+    if (lines.at(-1) && measure(`${lines.at(-1)} ${word}`) > room) lines.push(word);
+    else lines.push(`${lines.pop()} ${word}`.trimStart());
+  }
+  return lines;
+}
+
+const upright = (x, y, text) => words(x, y, text, { ...MIDDLE, transform: `rotate(-90 ${x} ${y})` });
 const dot = (cx, cy, colour, filled = true, r = 4) =>
   svg("circle", { cx, cy, r, stroke: colour, fill: filled ? colour : "white" });
 const line = (d, stroke, attributes = {}) =>

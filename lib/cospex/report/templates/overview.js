@@ -144,6 +144,7 @@ function buildOverview() {
       ),
     );
   }
+  if (study.traits.length) refill(byId("trait-list"), traitListing());
   if (study.folds.length) refill(byId("folds"), foldListing());
   if (study.diagnostics.length) refill(byId("diagnostics"), datasetListing());
 }

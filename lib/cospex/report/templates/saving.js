@@ -39,17 +39,10 @@ function textActions(label, ending, text) {
   ];
 }
 
-function wrapped(text, room) {
-  const lines = [""];
-  for (const word of text.split(" ")) {
-    if (lines.at(-1) && measure(`${lines.at(-1)} ${word}`) > room) lines.push(word);
-    else lines.push(`${lines.pop()} ${word}`.trimStart());
-  }
-  return lines;
-}
-
 function printed(chart) {
+  printing = true;
   const body = chartParts(chart, PRINT_WIDTH);
+  printing = false;
   const room = Math.max(body.width, 420);
   const [title, legend] = [
     wrapped(chart.title, room / 1.35),
@@ -71,6 +64,27 @@ function printed(chart) {
   return new XMLSerializer().serializeToString(drawn);
 }
 
+function crc32(bytes) {
+  let crc = ~0;
+  for (const byte of bytes) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc;
+}
+
+// A canvas writes no resolution, and a journal's checker then assumes 72 dots an inch.
+function withResolution(png, dotsAnInch) {
+  const [chunk, headerEnd] = [new Uint8Array(21), 33];
+  const numbers = new DataView(chunk.buffer);
+  numbers.setUint32(0, 9);
+  chunk.set(new TextEncoder().encode("pHYs"), 4);
+  for (const place of [8, 12]) numbers.setUint32(place, Math.round(dotsAnInch / 0.0254));
+  chunk[16] = 1;
+  numbers.setInt32(17, crc32(chunk.subarray(4, 17)));
+  return new Blob([png.slice(0, headerEnd), chunk, png.slice(headerEnd)], { type: png.type });
+}
+
 async function rastered(chart) {
   const image = html("img", {
     src: `data:image/svg+xml;charset=utf-8,${encodeURIComponent(printed(chart))}`,
@@ -82,7 +96,7 @@ async function rastered(chart) {
     height: Math.round(scale * image.height),
   });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  return new Promise((done) => canvas.toBlob(done));
+  return withResolution(await new Promise((done) => canvas.toBlob(done)), 96 * scale);
 }
 
 const chartOf = new WeakMap();

@@ -2,6 +2,7 @@ const folded = (text) => text.toLowerCase().trim().replace(/\s+/g, " ");
 // Only in an accession is `.12` a version: elsewhere it may be part of a name.
 const unversioned = (text) =>
   text.replace(/^(ens[a-z]*[gt]\d+|[nx][mr]_\d+)\.\d+(_\d+|_par_y)?/, "$1");
+const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const searchKey = (text) => unversioned(folded(text));
 
 function makeIndex() {
@@ -13,14 +14,17 @@ function makeIndex() {
     terms: study.terms.map(([, id, name]) => [folded(id), folded(name)]),
     datasets: outline.datasets.map(({ name }) => [folded(name)]),
   };
-  const others = study.findings
-    .flatMap((finding) => [finding.name, ...finding.traits.map((test) => test.trait)])
-    .map(folded);
-  return {
-    ...index,
-    nodeNames: new Set([...index.genes, ...index.exons].flat()),
-    otherNames: new Set([...others, ...index.datasets.flat()]),
-  };
+  const others = [...study.findings, ...study.traits].map(({ name }) => folded(name));
+  const nodeNames = new Set([...index.genes, ...index.exons].flat());
+  const otherNames = new Set([...others, ...index.datasets.flat()]);
+  const aliases = new Map();
+  study.aliases.forEach((names, gene) => {
+    // The study's own names come first.
+    for (const key of names.split("\t").map(searchKey))
+      if (key && !nodeNames.has(key) && !otherNames.has(key)) aliases.set(key, gene);
+  });
+  for (const key of aliases.keys()) nodeNames.add(key);
+  return { ...index, nodeNames, otherNames, aliases };
 }
 
 let searchIndex;
@@ -47,18 +51,22 @@ function searchedNames(query) {
 
 // Gives a function from a finding to its matches, each with `why`, and `exact` or not.
 function matcher(name) {
-  const key = searchKey(name);
+  const typed = searchKey(name);
+  const alias = searchIndex.aliases.get(typed);
+  const key = alias === undefined ? typed : searchIndex.genes[alias][1];
   const isNode = searchIndex.nodeNames.has(key);
-  const asWord = new RegExp(`(^|[^a-z0-9])${key.replace(/[^a-z0-9 ]/g, "\\$&")}($|[^a-z0-9])`);
-  // A gene's name is not sought inside other genes' or datasets' names, and in a term only as a word.
-  const inside = (text) =>
-    !isNode && key.length > 1 && !byName.has(name.toUpperCase()) && text.includes(key);
-  const grade = (names, partly = inside) => (names.includes(key) ? 2 : Number(names.some(partly)));
+  const trait = study.traits.find((trait) => folded(trait.name) === key);
+  const start = `(^|[^\\p{L}\\p{N}])(${[typed, key].map(literal).join("|")})`;
+  const [beginsWord, isWord] = [start, `${start}($|[^\\p{L}\\p{N}])`].map((x) => new RegExp(x, "u"));
+  // What the study knows by this very name is not sought inside other names, but as a term's word.
+  const known = isNode || searchIndex.otherNames.has(key);
+  const inside = (text) => !known && key.length > 1 && beginsWord.test(text);
+  const grade = (names) => (names.includes(key) ? 2 : Number(names.some(inside)));
   const [genes, exons, datasets] = ["genes", "exons", "datasets"].map((what) =>
-    searchIndex[what].map((names) => grade(names)),
+    searchIndex[what].map(grade),
   );
   const terms = searchIndex.terms.map((names) =>
-    grade(names, (text) => inside(text) || (isNode && text.includes(key) && asWord.test(text))),
+    Math.max(grade(names), names.some((text) => isWord.test(text)) ? 2 - known : 0),
   );
   const match = (finding) => {
     const found = [];
@@ -116,9 +124,9 @@ function matcher(name) {
       (factor) => `${factor} is on a path between its factors`,
     );
     note(
-      significant(finding.traits),
+      claimsOf(finding),
       (test) => grade([folded(test.trait), folded(test.level)]),
-      (test) => `goes with ${traitName(test)}`,
+      (test) => `goes with ${traitName(test)} (${placeWords(test, 3)})`,
     );
     note(
       finding.active,
@@ -131,6 +139,8 @@ function matcher(name) {
   return {
     name,
     isNode,
+    trait,
+    stands: alias !== undefined && geneLabel(alias),
     match,
     hasTerm: ([term]) => terms[term] > 0,
     hasNode: (layer, node) =>
@@ -152,13 +162,12 @@ function matchersOf(query) {
 function search(query) {
   const matchers = matchersOf(query);
   const rows = study.findings.map((finding) => {
-    const matches = matchers
-      .flatMap(({ match }) => match(finding))
-      .sort((a, b) => b.exact - a.exact);
+    const matches = matchers.flatMap(({ match }) => match(finding));
     const exact = matches.filter((match) => match.exact);
     return {
       finding,
-      matches,
+      matches: exact.length ? exact : matches,
+      exact: exact.length > 0 || !matchers.length,
       names: unique(exact.map((match) => match.name)).length,
       strength: Math.max(0, ...(exact.length ? exact : matches).map((match) => match.strength)),
     };

@@ -1,30 +1,9 @@
-const isSignificant = (finding) => ["sound", "caution"].includes(finding.trust);
 const memberCount =
   (layer) =>
   ({ finding }) =>
     finding.members[layer]?.nodes.length;
 const inUse = (verdicts, used) =>
   Object.entries(verdicts).filter(([key]) => study.findings.some((finding) => used(finding, key)));
-
-function nameCell(_, { finding }) {
-  const warnings = finding.warnings.map((key) =>
-    html("span", { title: outline.warnings[key].meaning }, outline.warnings[key].label),
-  );
-  const doubt = !isSignificant(finding) && html("small", {}, outline.trust[finding.trust].label);
-  return [
-    findingLink(finding.name),
-    doubt,
-    warnings.length > 0 && html("span", { class: "warning" }, joined(warnings)),
-  ];
-}
-
-function nameText({ finding }) {
-  const notes = [
-    outline.trust[finding.trust].label,
-    ...finding.warnings.map((key) => outline.warnings[key].label),
-  ];
-  return `${finding.name} ${finding.title} (${notes.join("; ")})`;
-}
 
 function bestTerm({ finding }) {
   const [term] = finding.terms;
@@ -35,17 +14,16 @@ const hinted = (text) => html("span", { class: "hint" }, text);
 // `sort` is a column's name in the address. `first` is its direction on the first click.
 const FINDING_COLUMNS = [
   {
-    ...textColumn(
+    ...findingColumn(
       "Finding",
       "Its number, and a name from its place in the genome, a regulator whose motif or targets agree, its best term or its leading genes.",
-      nameText,
-      nameCell,
+      ({ finding }) => finding,
     ),
     sort: "name",
     key: ({ finding }) => 1e6 * Object.keys(outline.kinds).indexOf(finding.kind) + finding.rank,
   },
-  textColumn("Why it matches", "Exact matches come first.", ({ matches }) =>
-    unique(matches.map(({ why, exact }) => (exact ? why : `in part: ${why}`))).join("; "),
+  textColumn("Why it matches", "", ({ matches }) =>
+    unique(matches.map(({ why }) => why)).join("; "),
   ),
   { ...numberColumn("q", Q_MEANING, ({ finding }) => finding.q_value, chance), sort: "q" },
   {
@@ -104,10 +82,11 @@ const FINDING_COLUMNS = [
   },
   textColumn(
     "Traits",
-    `Those that its score goes with, at q ≤ ${outline.level}.`,
+    `The best that its score goes with at q ≤ ${outline.level}, each with the datasets of its best test.`,
     ({ finding }) =>
-      unique(significant(finding.traits).map((test) => test.trait))
-        .slice(0, 3)
+      bestOfEach(claimsOf(finding), (test) => test.trait)
+        .slice(0, 2)
+        .map((test) => `${test.trait} (${placeWords(test, 2)})`)
         .join(", "),
     hinted,
   ),
@@ -122,7 +101,8 @@ function passes(finding, { kind, trust }) {
   );
 }
 
-// The rows that match the search, and those of them that pass the filter, in order.
+// The rows that match the search, and those of them that pass the filter, in order: the `rows`
+// that match exactly, and those that do `partly`.
 function listedRows(view) {
   // A family that only repeats a programme is listed when it is asked for, by kind or by name.
   const asked = ({ name }) => view.kind === "families" || folded(view.q) === folded(name);
@@ -136,10 +116,15 @@ function listedRows(view) {
       (isEmpty(a) ? 0 : direction * (typeof a === "string" ? a.localeCompare(b) : a - b));
     rows.sort((a, b) => compare(key(a), key(b)));
   }
-  return { matching, rows };
+  return {
+    matching,
+    rows: rows.filter((row) => row.exact),
+    partly: rows.filter((row) => !row.exact),
+  };
 }
 
-function searchVerdicts(view, matching, rows) {
+function searchVerdicts(view, { matching, rows: whole, partly }) {
+  const rows = [...whole, ...partly];
   const namesIn = (some, test = () => true) =>
     new Set(some.flatMap((row) => row.matches.filter(test).map((match) => match.name)));
   const [matched, exact, shown] = [
@@ -159,9 +144,27 @@ function searchVerdicts(view, matching, rows) {
     "Show all",
   );
   return [
+    matchers.map(
+      ({ name, stands, trait }) => [
+        stands && html("p", {}, html("b", {}, name), `: taken as ${stands}.`),
+        trait &&
+          html(
+            "p",
+            {},
+            html("b", {}, name),
+            ": ",
+            html("a", { href: traitAddress(trait.name) }, "see this trait's page"),
+            ".",
+          ),
+      ],
+    ),
+    say(
+      ({ name, isNode, trait }) => !isNode && !trait && !exact.has(name) && matched.has(name),
+      "nothing in the study has this very name. Other names begin with it.",
+    ),
     say(({ name, isNode }) => isNode && !exact.has(name), "in the study, but in no finding."),
     say(
-      ({ name, isNode }) => !isNode && !matched.has(name),
+      ({ name, isNode, trait }) => !isNode && !trait && !matched.has(name),
       `unknown. No gene or event of the study, and no term or trait of a finding, has this name. If a gene was left out, ${outline.folder}/profiles/dropped.tsv says why.`,
     ),
     say(
@@ -196,7 +199,8 @@ function sortHeading(column, view) {
   );
 }
 
-function showTable(view, { matching, rows }) {
+function showTable(view, listed) {
+  const { rows, partly } = listed;
   for (const [id, value] of [
     ["search", view.q],
     ["kind", view.kind],
@@ -204,7 +208,7 @@ function showTable(view, { matching, rows }) {
   ]) {
     if (byId(id).value !== value) byId(id).value = value;
   }
-  refill(byId("verdicts"), searchVerdicts(view, matching, rows));
+  refill(byId("verdicts"), searchVerdicts(view, listed));
   const kind = outline.kinds[view.kind] ?? { noun: "finding", plural: "findings" };
   const word = view.trust === "all" ? "" : "significant ";
   const warned = { sound: " with no warning", caution: " with a warning" }[view.trust] ?? "";
@@ -237,4 +241,16 @@ function showTable(view, { matching, rows }) {
     );
   }
   refill(byId("table"), table);
+  refill(
+    byId("partly"),
+    partly.length > 0 &&
+      listing({
+        name: "partly",
+        title: `${counted(partly.length, "finding matches", "findings match")} only in part`,
+        columns: FINDING_COLUMNS,
+        rows: partly,
+        limit: rows.length ? 5 : Number(view.rows),
+        heading: (column) => sortHeading(column, view),
+      }),
+  );
 }
