@@ -130,7 +130,7 @@ def _test(
     """The best of those that fit. Without a dataset, it is pooled."""
     table = findings.tests.table
     table = table[table["family"] == findings.named(name).name]
-    table = table.assign(layer=table["layer"] + "s")
+    table = table.assign(layer=table["layer"].astype(str) + "s")
     wanted = {"trait": trait, "dataset": dataset, "level": level, "layer": layer}
     for column, value in wanted.items():
         if value is not None or column == "trait":

@@ -37,6 +37,7 @@ from cospex.stats.rows import standardised
 Made = TypeVar("Made")
 
 _LISTED_REGULATORS = 10
+_LISTED_TRAITS = 5
 _EDGES_A_MEMBER = 5
 _LIGHTEST = 1e-4
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
@@ -46,7 +47,7 @@ _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 class Finding:
     """A family or a programme, with its rows of the tables, best first.
 
-    `core` has the whole study's node numbers, `heaviness` is by layer and dataset, `traits` has the
+    `core` has the whole study's node numbers, `heaviness` is by layer and dataset, `traits` has the best
     pooled tests, and `claims` the significant ones, pooled or not. `regulators` are the significant
     ones and the first few. In `links` and `overlaps`, `other` is the other finding.
     """
@@ -284,7 +285,7 @@ class Findings:
         return (
             _by_finding(regulators.sort_values("rank", kind="stable").to_dict("records")),
             _both_ways(_best_first(found.links), "splicing", "expression"),
-            _by_finding(tests.rows(tests.pooled)),
+            _by_finding(tests.rows(tests.best_pooled(_LISTED_TRAITS))),
             _by_finding(tests.rows(tests.significant)),
             _both_ways(found.family_programmes.to_dict("records"), "family", "programme"),
         )

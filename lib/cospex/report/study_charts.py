@@ -77,14 +77,16 @@ def traits_chart(findings: Findings, limit: int = 40) -> Grid | None:
     mixed = in_turns(tested, lambda finding: finding.traits[0]["trait"])
     tied = [finding for finding in mixed if significant(finding.traits)]
     shown = (tied or mixed[:_UNTIED])[:limit]
-    every = sorted({trait_label(test) for finding in shown for test in finding.traits})
-    best = dict.fromkeys(trait_label(t) for f in shown for t in significant(f.traits))
+    tests, families = findings.tests, findings.tests.table["family"]
+    pooled = {f: tests.rows(tests.pooled & (families == f.name).to_numpy()) for f in shown}
+    every = sorted({trait_label(test) for own in pooled.values() for test in own})
+    best = dict.fromkeys(trait_label(t) for own in pooled.values() for t in significant(own))
     columns = sorted(list(best | dict.fromkeys(every))[:_MOST_TRAITS])
     shown.sort(key=lambda f: trait_label(f.traits[0]))
     rows = [(finding, layer) for finding in shown for layer in finding.core.layers]
     values = np.full((len(rows), len(columns)), np.nan)
     for place, (finding, layer) in enumerate(rows):
-        for test in finding.traits:
+        for test in pooled[finding]:
             if f"{test['layer']}s" == layer and trait_label(test) in columns:
                 strength = -np.log10(max(test["q_value"], 1e-300))
                 sign = -1 if test["effect"] < 0 else 1

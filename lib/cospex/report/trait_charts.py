@@ -37,7 +37,7 @@ _INK = "#333333"
 _INACTIVE = "not active here"
 # A curve's times are rounded to less than its axis over this: they look the same, and pack small.
 _TIME_STEPS = 300
-_UNADJUSTED = "The test holds any covariates fixed, and the drawing does not."
+_UNADJUSTED = "The test is adjusted for any covariates, and the drawing is not."
 
 
 def samples_chart(findings: Findings, test: Row) -> Chart | None:
@@ -66,7 +66,7 @@ def forest_chart(findings: Findings, test: Row) -> Ranges:
     apart = [row for row in every if row["scope"] != POOLED]
     best = sorted(apart, key=lambda row: (row["number"] != test["number"], row["number"]))
     shown = sorted(best[:_FOREST_ROWS], key=lambda row: row["scope"])
-    shown += [row for row in every if row["scope"] == POOLED]
+    shown += [row for row in every if row["scope"] == POOLED and len(apart) != 1]
     rows = []
     for row in shown:
         pooled, active = row["scope"] == POOLED, row["scope"] in finding.core.datasets
@@ -257,7 +257,7 @@ def _digits(span: float) -> int:
 def _axis(title: str, low: float, high: float, margin: float = 0.05) -> Axis:
     reach = margin * (high - low or 1)
     low, high = low - reach, high + reach
-    marks = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high))
+    marks = np.array(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
     ticks = (marks[(low <= marks) & (marks <= high)].round(12) + 0).tolist()
     return Axis(title, low, high, ticks, [f"{tick:g}".replace("-", "−") for tick in ticks])
 

@@ -11,6 +11,7 @@ from cospex.mining.results import SIGNIFICANT
 from cospex.report.descriptions import Row
 
 POOLED = -1
+_CONTRAST = ["family", "layer", "trait", "level"]
 _NORMAL_95 = 1.959964
 
 
@@ -21,6 +22,8 @@ class TraitRows:
 
     def __init__(self, table: pd.DataFrame, datasets: Sequence[str]) -> None:
         table = table.reindex(columns=COLUMNS["traits"])
+        # Hundreds of traits give millions of rows.
+        table = table.astype(dict.fromkeys([*_CONTRAST, "dataset", "test"], "category"))
         table = table.sort_values(["q_value", "p_value"], kind="stable", ignore_index=True)
         self.per_sd = table.empty or bool(table["effect_per_sd"].notna().any())
         if not self.per_sd:
@@ -34,7 +37,7 @@ class TraitRows:
         self.pooled = self.table["scope"].to_numpy() == POOLED
         self.significant = table["q_value"].to_numpy() <= SIGNIFICANT
         self._columns = {name: column.to_numpy() for name, column in self.table.items()}
-        same = table.groupby(["family", "layer", "trait", "level"], sort=False)
+        same = table.groupby(_CONTRAST, sort=False, observed=True)
         self._contrasts = same.ngroup().to_numpy(int)
         self._order = np.lexsort((self._columns["scope"], self._contrasts))
         self._starts = np.cumsum([0, *np.bincount(self._contrasts).tolist()])
@@ -43,6 +46,11 @@ class TraitRows:
         """By a mask or by numbers."""
         columns = [column[chosen].tolist() for column in self._columns.values()]
         return [dict(zip(self._columns, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def best_pooled(self, limit: int) -> NDArray[np.intp]:
+        """The numbers of each finding's first pooled tests."""
+        families = self.table["family"][self.pooled]
+        return families.groupby(families, observed=True).head(limit).index.to_numpy()
 
     def everywhere(self, test: Row) -> list[Row]:
         """The same score against the same trait or level: pooled, then in each dataset."""

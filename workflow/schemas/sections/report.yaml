@@ -29,7 +29,7 @@ properties:
     description: The most tests of a finding against a trait that get their figures. Each trait's best, pooled and in each dataset, come first.
     type: integer
     minimum: 0
-    default: 600
+    default: 1000
   drawn_samples:
     description: The most samples of a dataset in a heat map. More are thinned evenly.
     type: integer

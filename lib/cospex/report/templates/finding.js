@@ -63,11 +63,7 @@ function regulatorWords(row) {
 }
 
 // A trait's best test, and where else the same holds.
-function traitWords(test, claims, finding) {
-  const score = hasTwoScores(finding) ? `${scoreName(test)} score` : "score";
-  const claim = isSurvival(test)
-    ? `a higher ${score} goes with ${test.estimate > 0 ? "shorter" : "longer"} times`
-    : `the ${score} ${test.level ? "is " : ""}${directionWords(test)}`;
+function traitWords(test, claims) {
   const places = claims
     .filter((other) => ["trait", "level", "layer"].every((key) => other[key] === test[key]))
     .filter((other) => other.estimate > 0 === test.estimate > 0)
@@ -82,7 +78,7 @@ function traitWords(test, claims, finding) {
         ),
       ];
     });
-  return [html("b", {}, test.trait), `: ${claim}, `, abridged(places, 3)];
+  return [html("b", {}, test.trait), `: ${claimWords(test)}, `, abridged(places, 3)];
 }
 
 function summary(finding, matches) {
@@ -160,7 +156,7 @@ function summary(finding, matches) {
       traits.length
         ? lines(
             bestOfEach(traits, (test) => test.trait).map((test) =>
-              traitWords(test, traits, finding),
+              traitWords(test, traits),
             ),
             5,
           )

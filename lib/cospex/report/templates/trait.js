@@ -62,7 +62,7 @@ function traitListing() {
 }
 
 function testFigures(test, chosen) {
-  const { samples, forest } = study.trait_charts[test.charts] ?? {};
+  const charts = study.trait_charts[test.charts] ?? {};
   const notice = (text) => html("p", { class: "notice" }, text);
   return html(
     "div",
@@ -71,20 +71,24 @@ function testFigures(test, chosen) {
     html(
       "p",
       {},
-      `${test.trait}, ${placeWords(test)}: ${directionWords(test)} (q ${qWords(test.q_value)}${test.significant ? "" : ", not significant"}).`,
+      html("b", {}, test.trait),
+      `: ${claimWords(test)}, ${scopeWords(test)} (q ${qWords(test.q_value)}${test.significant ? "" : ", not significant"}).`,
+      activityWords(test) && ` ${test.family} is ${activityWords(test)}.`,
     ),
-    !forest &&
+    !charts.forest &&
       notice(
         "This test has no figures here: they are drawn for the best significant tests, up to report.drawn_tests. In Python, run.plot.trait draws any.",
       ),
-    forest &&
+    charts.forest &&
       !outline.drawsSamples &&
       notice("Curves and dots show single samples, which report.samples leaves out of this page."),
     html(
       "div",
-      { class: test.scope !== POOLED || test.datasets.length < 2 ? "panels" : undefined },
-      samples && figure(samples, "samples"),
-      forest && figure(forest, "forest"),
+      { class: test.datasets.length < 2 ? "panels" : undefined },
+      // The figure that answers the page's question comes first.
+      (test.datasets.length > 1 ? ["forest", "samples"] : ["samples", "forest"]).map(
+        (name) => charts[name] && figure(charts[name], name),
+      ),
     ),
   );
 }

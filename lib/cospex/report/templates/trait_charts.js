@@ -30,7 +30,7 @@ function curvesParts(chart, room) {
   const headings = panelHeadings(chart.panels, width - left);
   const bottom = headings.top + 0.62 * (right - left) + 30;
   const table = bottom + 28 + ROW * wrapped(chart.panels[0].axis.title, width - left).length;
-  const y = scaleOf({ low: 0, high: 1 }, bottom, headings.top + 5);
+  const y = scaleOf({ low: 0, high: 1 }, bottom, headings.top + 7);
   const panels = chart.panels.map(({ axis, curves }, place) => {
     const x = scaleOf(axis, left, right);
     return [
@@ -93,7 +93,7 @@ function rangesParts({ rows, axis, reference }, room) {
   );
   const notesOf = (some) => Math.max(0, ...some.map((row) => measure(row.note)));
   const labels =
-    1.1 *
+    1.2 *
     widest(
       rows.map((row) => row.label),
       Math.max(0.4 * room, 150),
@@ -108,7 +108,7 @@ function rangesParts({ rows, axis, reference }, room) {
     rows.map((row, place) => {
       const [y, bold] = [(place + 0.5) * step, ["heading", "diamond"].includes(row.mark)];
       return [
-        words(labels, y, row.label, { ...END, ...(bold ? BOLD : {}) }, labels / 1.1),
+        words(labels, y, row.label, { ...END, ...(bold ? BOLD : {}) }, labels / 1.2),
         row.note && words(row.mark === "heading" ? left : right + 12, y, row.note),
         row.span.length > 0 && rangeMark(row, x, y),
       ];

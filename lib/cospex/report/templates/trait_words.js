@@ -34,9 +34,16 @@ const placeWords = (test, limit) =>
 
 function directionWords(test) {
   const rises = test.estimate > 0;
-  if (isSurvival(test)) return `a higher score, ${rises ? "shorter" : "longer"} times`;
+  if (isSurvival(test)) return `${rises ? "shorter" : "longer"} times`;
   if (test.level) return `${rises ? "higher" : "lower"} for “${test.level}”`;
   return `${rises ? "rises" : "falls"} with it`;
+}
+
+function claimWords(test) {
+  const score = hasTwoScores(byName.get(test.family)) ? `${scoreName(test)} score` : "score";
+  return isSurvival(test)
+    ? `a higher ${score} goes with ${directionWords(test)}`
+    : `the ${score} ${test.level ? "is " : ""}${directionWords(test)}`;
 }
 
 // A pooled test of one dataset only repeats that dataset's.
@@ -74,7 +81,7 @@ function effectColumns(tests) {
   const shown = (value) =>
     Math.abs(value) >= 0.01 && Math.abs(value) < 10 ? fixed(value) : brief(value, 2);
   return [
-    textColumn("Direction", "How the finding's score goes with the trait.", directionWords),
+    textColumn("Direction", "How the finding's score goes with the trait. For survival, what a higher score goes with.", directionWords),
     numberColumn(title, meaning, of("estimate"), shown),
     {
       ...numberColumn(
