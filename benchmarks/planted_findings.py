@@ -116,15 +116,13 @@ def _associations(findings, genes):
     ]
     links = {"splicing": names["S"], "expression": names["G"], "q_value": 0.01}
     traits = [
-        {
-            "family": name,
-            "layer": "exon" if prefix == "S" else "gene",
-            "trait": trait,
-            "level": level,
-        }
-        | {"test": "categorical" if level else "numeric", "q_value": q, "effect": effect}
+        {"family": name, "layer": "exon" if prefix == "S" else "gene", "dataset": dataset}
+        | {"trait": trait, "level": level, "test": "categorical" if level else "numeric"}
+        | {"q_value": 0.5 if dataset else q, "effect": effect, "effect_per_sd": effect}
+        | {"ci_low": effect - 0.05, "ci_high": effect + 0.05}
         for prefix, own in names.items()
         for name in own
+        for dataset in ("", *findings.study.names)
         for trait, level, q, effect in (("age", "", 0.001, -0.1), ("arm", "treated", 0.4, 0.2))
     ]
     samples = sample_table(findings.study)
@@ -137,7 +135,7 @@ def _associations(findings, genes):
         findings.associations,
         regulators=table("regulators", regulators, **evidence),
         links=table("links", links, **evidence),
-        traits=table("traits", traits, dataset="", p_value=1e-4, n_samples=40),
+        traits=table("traits", traits, p_value=1e-4, n_samples=40),
         sample_traits=samples.assign(
             age=20.0 + samples.index % 50, arm=np.where(samples.index % 2, "treated", "control")
         ),

@@ -1,7 +1,7 @@
 """Fill the templates of the page and of its methods paragraph."""
 
 from collections import Counter
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -48,7 +48,6 @@ def render_page(findings: Findings, context: Context) -> str:
         queries=_query_rows(findings, context),
         methods=_methods(findings, context),
         cards={kind: _cards(findings, kind) for kind in findings.kinds},
-        goes_with=partial(_goes_with, findings),
         checksums=context.checksums,
         settings=yaml.safe_dump(without_credentials(config), sort_keys=False, allow_unicode=True),
         outline=outline(findings),
@@ -135,22 +134,6 @@ def _cards(findings: Findings, kind: Kind) -> list[Finding]:
             finding.about.basis == LEADING_GENES and not finding.claims,
         ),
     )
-
-
-def _goes_with(findings: Findings, finding: Finding) -> list[str]:
-    """Each trait of a significant test, with the datasets of its best one."""
-    best = {test["trait"]: test for test in reversed(finding.claims)}
-    claims = []
-    for test in sorted(best.values(), key=lambda test: test["number"]):
-        datasets = findings.tests.datasets(test)
-        inactive = len(set(datasets) - set(finding.core.datasets.tolist()))
-        if len(datasets) == 1:
-            where = findings.study.datasets[datasets[0]].name + ", not active there" * inactive
-        else:
-            where = f"{len(datasets)} datasets pooled"
-            where += f", not active in {inactive}" * bool(inactive)
-        claims.append(f"{test['trait']} ({where})")
-    return claims
 
 
 def _advice(findings: Findings) -> dict[str, Any]:

@@ -32,7 +32,6 @@ from cospex.report.wording import VALUES, brief, counted, q_words, share, trait_
 from cospex.stats.kaplan_meier import at_risk, kaplan_meier
 
 _FOREST_ROWS = 24
-_LEVELS = 24
 _INK = "#333333"
 _INACTIVE = "not active here"
 # A curve's times are rounded to less than its axis over this: they look the same, and pack small.
@@ -91,7 +90,7 @@ def forest_chart(findings: Findings, test: Row) -> Ranges:
     return Ranges(
         f"{finding.name} and {trait_label(test)}, by dataset",
         f"The effect of its {_score(test)} with the 95% interval, in "
-        f"{share(len(best[:_FOREST_ROWS]), len(apart), 'dataset')}."
+        f"{share(len(best[:_FOREST_ROWS]), len(apart), 'dataset')}. Only q is corrected for the number of tests."
         + f" An open mark is a dataset in which {finding.name} is not active."
         * any(row.mark == "open" for row in rows)
         + f" I² = {spread:.0%}." * bool(np.isfinite(spread)),
@@ -113,7 +112,7 @@ def _curves(
             continue
         high = scores > np.median(scores)
         high = high if high.any() else scores == scores.max()
-        axis = _axis(f"Time ({trait})", 0, time.max(), margin=0)
+        axis = _axis(f"Time ({trait})", 0, 1.02 * time.max(), margin=0)
         curves = [
             _curve(label, colour, time[half], event[half], axis)
             for label, colour, half in (("High", TOGETHER, high), ("Low", OPPOSED, ~high))
@@ -165,8 +164,7 @@ def _scatter(
         return None
     return Plot(
         f"{finding.name} against {trait}{where}",
-        f"A dot is a sample. {_effect_title(findings, tests[0])} is given with its 95% interval. "
-        f"{_UNADJUSTED}{scope}",
+        f"A dot is a sample. {_effect_note(findings, tests[0])} {_UNADJUSTED}{scope}",
         [],
         list(filter(None, panels)),
         trait,
@@ -178,7 +176,7 @@ def _by_level(
     findings: Findings, finding: Finding, tests: list[Row], where: str, scope: str
 ) -> Ranges | None:
     trait, layer = tests[0]["trait"], f"{tests[0]['layer']}s"
-    names, codes = findings.remembered(levels_of, trait, _LEVELS)
+    names, codes = findings.remembered(levels_of, trait, len(findings.subjects))
     rows, thin = [], False
     for test in tests:
         scores = findings.scores_in(finding, layer, test["scope"])
@@ -189,7 +187,7 @@ def _by_level(
             thin |= len(values) > SCATTERED_SAMPLES
             rows.append(
                 Range(
-                    f"{names[code]} ({len(values):,})",
+                    f"{names[code]} (n = {len(values):,})",
                     "",
                     "box",
                     LAYER_COLOURS[layer] if marked else GREY,
@@ -202,8 +200,7 @@ def _by_level(
     return Ranges(
         f"{finding.name} by {trait}{where}",
         f"A dot is a sample{', thinned evenly' * thin}, and a box holds the median and the middle "
-        f"half. {_effect_title(findings, tests[0])} is given with its 95% interval. "
-        f"{_UNADJUSTED}{scope}",
+        f"half. {_effect_note(findings, tests[0])} {_UNADJUSTED}{scope}",
         [],
         rows,
         _axis(f"{finding.name} {_score(tests[0])}", min(dots), max(dots)),
@@ -220,8 +217,13 @@ def _effect_title(findings: Findings, test: Row) -> str:
         return f"Hazard ratio per {unit} of the score"
     change = "The score's change" + " in SD" * findings.tests.per_sd
     if test["level"]:
-        return f"{change}, for {test['level']} against the rest"
+        return f"{change} for {test['level']} against the rest"
     return f"{change} per {unit} of {test['trait']}"
+
+
+def _effect_note(findings: Findings, test: Row) -> str:
+    title = _effect_title(findings, test)
+    return f"The effect, with its 95% interval, is {title[0].lower()}{title[1:]}."
 
 
 def _interval(test: Row) -> str:

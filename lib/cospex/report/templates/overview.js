@@ -144,6 +144,8 @@ function buildOverview() {
       ),
     );
   }
+  for (const line of document.querySelectorAll("[data-claims]"))
+    refill(line, "Goes with ", abridged(briefClaims(byName.get(line.dataset.claims)), 2));
   if (study.traits.length) refill(byId("trait-list"), traitListing());
   if (study.folds.length) refill(byId("folds"), foldListing());
   if (study.diagnostics.length) refill(byId("diagnostics"), datasetListing());

@@ -83,11 +83,7 @@ const FINDING_COLUMNS = [
   textColumn(
     "Traits",
     `The best that its score goes with at q ≤ ${outline.level}, each with the datasets of its best test.`,
-    ({ finding }) =>
-      bestOfEach(claimsOf(finding), (test) => test.trait)
-        .slice(0, 2)
-        .map((test) => `${test.trait} (${placeWords(test, 2)})`)
-        .join(", "),
+    ({ finding }) => briefClaims(finding).slice(0, 2).join(", "),
     hinted,
   ),
 ];

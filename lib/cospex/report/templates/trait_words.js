@@ -62,6 +62,12 @@ const withoutRepeats = (tests) =>
 const bestOfEach = (tests, key) =>
   tests.filter((test, place) => tests.findIndex((other) => key(other) === key(test)) === place);
 
+// Each trait that it goes with, and the datasets of its best test.
+const briefClaims = (finding) =>
+  bestOfEach(claimsOf(finding), (test) => test.trait).map(
+    (test) => `${test.trait} (${placeWords(test, 3)})`,
+  );
+
 function effectColumns(tests) {
   const unit = outline.perSd ? "SD" : "unit";
   const ratios = `hazard ratio for one ${unit} of the score`;
@@ -86,7 +92,7 @@ function effectColumns(tests) {
     {
       ...numberColumn(
         "95% interval",
-        "",
+        "Unlike q, it is not corrected for the number of tests.",
         (test) => low(test) !== null && high(test) !== null ? `${shown(low(test))} to ${shown(high(test))}` : "",
         String,
       ),
