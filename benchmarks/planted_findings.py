@@ -77,8 +77,8 @@ def planted_findings(study, modules, q_values, follows_host, terms_each=0, **set
     return replace(findings, enrichment=enrichment, associations=_associations(findings, genes))
 
 
-def page_of(findings, groups=()):
-    return render_page(findings, Context([], list(groups), [], {}))
+def page_of(findings, groups=(), aliases=()):
+    return render_page(findings, Context([], list(groups), [], {}, list(aliases)))
 
 
 def _enrichment(kind, genes, terms_each):

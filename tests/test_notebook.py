@@ -1,5 +1,7 @@
 """The Python interface."""
 
+import io
+import pickle
 import subprocess
 import sys
 from dataclasses import replace
@@ -78,12 +80,24 @@ def test_every_chart_of_the_report_is_a_method_that_gives_a_figure(example_study
     charts = [name.removesuffix("_figure") for name in dir(figures) if name.endswith("_figure")]
     of_one = ("heat_map", "regulator", "event_types", "network", "heaviness")
     arguments = dict.fromkeys(of_one, ["S1"]) | {"measure": ["S1", "length_bias"]}
+    arguments |= dict.fromkeys(("trait", "forest"), ["S1", "survival"])
     for chart in set(charts) - {"fold"}:
         figure = getattr(run.plot, chart)(*arguments.get(chart, []))
         assert isinstance(figure, Figure) and figure.axes, chart
     assert run.plot.regulator("S1")._repr_png_().startswith(b"\x89PNG")
     with pytest.raises(InputError, match="no kind `genes`.*splicing, expression"):
         run.plot.activity("genes")
+
+
+def test_a_run_that_has_drawn_can_be_pickled(splicing_run):
+    def drawn(run):
+        run.plot.network("S1").savefig(picture := io.BytesIO(), format="raw", dpi=20)
+        return picture.getvalue()
+
+    before = drawn(splicing_run)
+    again = pickle.loads(pickle.dumps(splicing_run))
+    pd.testing.assert_frame_equal(again.summary, splicing_run.summary)
+    assert drawn(again) == before
 
 
 def test_frames_in_give_the_planted_module_in_the_users_ids():

@@ -1,6 +1,7 @@
 """Studies of simulated data in a folder, made without Snakemake."""
 
 from contextlib import chdir
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,13 @@ SMALL = Design(
     correlations=(0.85,),
     decoys=0,
 )
+
+
+def reported(findings, **settings):
+    """With other settings of the config's `report`."""
+    return replace(
+        findings, config=findings.config | {"report": findings.config["report"] | settings}
+    )
 
 
 def write_datasets(folder, nodes, datasets, sheet, coupled=True):

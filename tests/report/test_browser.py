@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 from chromium import FLAGS, PROGRAM
 from matplotlib.image import imread
+from PIL import Image
 from planted_findings import page_of, planted_findings
-from report.finished import SMALL
+from report.finished import SMALL, reported
 
 from cospex.kinds import FAMILIES, KINDS
 from cospex.mining.paper.definition import TOO_LIGHT
@@ -66,6 +67,14 @@ def saved(page, name, button):
     return download.value.path().read_bytes()
 
 
+def saved_table(page, name):
+    return pd.read_csv(io.BytesIO(saved(page, name, "Save TSV")), sep="\t", comment="#")
+
+
+def saved_words(page, name):
+    return " ".join(ElementTree.fromstring(saved(page, name, "SVG")).itertext())
+
+
 def is_plain(page):
     """No value that is missing shows as a program would print it."""
     return not re.search(
@@ -100,6 +109,7 @@ def test_the_example_leads_with_one_number_and_its_best_findings(visit, example_
 def test_the_address_holds_the_view(visit, planted_page, planted):
     page = visit(planted_page)
     assert listed(page) == ["S2", "G2", "F2", "S1", "G1", "F1"]
+    assert "Start with the 3 green ones" in page.inner_text(".lead")
     page.select_option("#trust", "all")
     page.select_option("#kind", "families")
     page.get_by_role("button", name="Genes", exact=True).click()
@@ -168,6 +178,120 @@ def test_search_says_why_and_why_not(visit, planted_page, planted):
     assert page.locator("[data-name=terms] td").first.inner_text() == last
 
 
+def test_partial_matches_stand_apart_and_aliases_lead_to_their_gene(visit, planted):
+    gene = planted.genes(planted.named("G1"))[-1]
+    genes = planted.study.nodes.genes.copy()
+    genes.loc[gene, "symbol"] = "IFNGR1"
+    study = replace(planted.study, nodes=replace(planted.study.nodes, genes=genes))
+    aliases = [""] * len(genes)
+    aliases[gene] = "CD119\tENSG00000027697"
+    page = visit(page_of(replace(planted, study=study), aliases=aliases))
+    every = listed(page)
+
+    def search(text):
+        page.fill("#search", text)
+        return listed(page), page.locator("#partly tbody a b").all_inner_texts()
+
+    assert search("IFNG") == ([], ["S1", "G1", "F1"])
+    assert "IFNG: nothing in the study has this very name" in page.inner_text("#verdicts")
+    for name in ("ifngr1", "ENSG00000027697.9", "cd119"):
+        assert search(name) == (["S1", "G1", "F1"], [])
+    assert "cd119: taken as IFNGR1" in page.inner_text("#verdicts")
+    table = saved_table(page, "findings")
+    assert table["Finding"].tolist() == ["S1", "G1", "F1"]
+    assert table["Name"].tolist() == [planted.named(name).about.title for name in table["Finding"]]
+    # The terms are called `simulated term N`.
+    assert search("mulated") == ([], []) and search("simul") == ([], every)
+    assert search("simulated") == (every, [])
+
+
+def test_every_significant_candidate_is_counted_and_found(visit, planted):
+    genes = planted.study.nodes.genes.iloc[-14:]
+    candidates = planted.associations.regulators.iloc[[0] * 14].assign(
+        family="S2", rank=range(1, 15), gene=genes["id"].array, symbol=genes["symbol"].array
+    )
+    associations = replace(planted.associations, regulators=candidates)
+    page = visit(page_of(replace(planted, associations=associations)))
+    page.fill("#search", symbol := genes["symbol"].iloc[-1])
+    assert f"{symbol} is candidate regulator 14" in page.inner_text("#table")
+    page.click("#table a:has-text('S2')")
+    assert "and 11 more" in page.inner_text(".brief")
+    assert page.locator("[data-name=regulators] td:visible").nth(1).inner_text() == symbol
+
+
+def test_from_a_trait_to_a_saved_figure(visit, clinical):
+    findings, cohort = clinical.findings, clinical.cohort
+    tests = findings.associations.traits.query("trait == 'os' and q_value <= 0.05")
+    assert "" not in set(tests["dataset"]), "pooling hides it"
+    tests = tests.query("dataset == @cohort")
+    page = visit(page_of(findings))
+    page.click("nav >> text=Traits")
+    page.locator("[data-name=trait-list]").get_by_role("link", name=cohort).last.click()
+    assert page.inner_text("h1:visible") == f"What goes with os in {cohort}?"
+    table = saved_table(page, "tests").head(len(tests))
+    assert table["Finding"].tolist() == tests["family"].tolist()
+    for shown, column in (("Hazard ratio", "effect_per_sd"), ("95% low", "ci_low")):
+        np.testing.assert_allclose(table[shown], np.exp(tests[column]), rtol=0.006)
+    row = page.locator("[data-name=tests] tr", has_text="S1 ")
+    assert "shorter times" in row.inner_text() and "not active there" in row.inner_text()
+    row.get_by_role("link", name="Show").click()
+    page.reload()
+    page.wait_for_selector("body[data-ready]")
+    assert page.inner_text(".test h2").startswith("S1 ") and is_plain(page)
+    subjects = clinical.sheet.query("dataset == @cohort")["subject"].nunique()
+    at_risk = page.locator(".risk text:first-child").all_text_contents()
+    assert page.locator(".curve").count() == 2 and sum(map(int, at_risk)) == subjects
+    words = saved_words(page, "samples")
+    assert all(word in words for word in (cohort, "At risk", "HR per SD", "not active here"))
+    assert all(name in saved_words(page, "forest") for name in (*findings.study.names, "Pooled"))
+    image = Image.open(io.BytesIO(saved(page, "samples", "PNG")))
+    assert image.info["dpi"] == pytest.approx((384, 384), abs=0.1) and np.std(image) > 10
+
+    page.click(".test h2 a")
+    claim = f"os: a higher score goes with shorter times, in {cohort}"
+    assert claim in page.inner_text(".brief") and "not active there" in page.inner_text(".brief")
+    page.click("text=All findings")
+    page.fill("#search", "os")
+    assert f"goes with os (in {cohort}; not active there)" in page.inner_text("#table")
+    page.click("#verdicts a")
+    assert page.inner_text("[data-name=tests] h3") == "No finding goes with os, pooled"
+
+
+def test_a_traits_odd_name_leads_to_its_page_and_no_saved_label_is_cut(visit, clinical):
+    text = page_of(clinical.findings)
+    page = visit(text)
+    page.get_by_role("link", name=clinical.kind, exact=True).click()
+    assert page.inner_text("h1:visible") == f"What goes with {clinical.kind}, pooled?"
+    assert "…" in page.text_content("[data-name=samples] svg")
+    drawing = saved(page, "samples", "SVG").decode()
+    assert f">{clinical.level} (n = " in drawing and "…" not in drawing
+    page.set_viewport_size({"width": 390, "height": 800})
+    for place in ("#trait/os", "#trait/size", "#trait/no%2"):
+        assert visit(text, place).evaluate("document.documentElement.scrollWidth") == 390
+    assert "has no test of no" in page.inner_text("h1:visible")
+    page.set_content(drawing)
+    assert page.evaluate(
+        """[...document.querySelectorAll('text')].every((text) => {
+          const [own, all] = [text, text.ownerSVGElement].map((x) => x.getBoundingClientRect());
+          return own.left >= all.left && own.right <= all.right && own.bottom <= all.bottom;
+        })"""
+    )
+
+
+@pytest.mark.parametrize("samples", [True, None, False])
+def test_report_samples_decides_what_a_trait_page_draws(visit, clinical, samples):
+    findings = reported(clinical.findings, **{} if samples is None else {"samples": samples})
+    page = visit(page_of(findings), f"#trait/os/{clinical.cohort}")
+    assert "S1 " in page.inner_text("[data-name=tests]") and page.is_visible(
+        "[data-name=forest] svg"
+    )
+    assert page.is_visible("[data-name=samples]") == (samples is not False)
+    assert ("report.samples leaves out" in page.inner_text(".test")) == (samples is False)
+    page.click("[data-name=tests] a:has-text('S1')")
+    assert page.is_visible("[data-name=heatmap]") == (samples is not False)
+    assert bool(page.locator(".samples title").count()) == bool(samples)
+
+
 def test_a_findings_page_starts_with_its_summary(visit, planted_page, planted):
     page, finding = visit(planted_page, "#S1"), planted.named("S1")
     regulator = finding.regulators[0]["symbol"]
@@ -202,7 +326,8 @@ def test_figures_and_lists_are_saved_with_their_legends(visit, planted_page, pla
     image = imread(io.BytesIO(saved(page, "heatmap", "PNG")))
     assert image.shape[1] == 4 * int(drawing.get("width")) and image.std() > 0.1
 
-    table = pd.read_csv(io.BytesIO(saved(page, "terms", "Save TSV")), sep="\t", comment="#")
+    assert saved_table(page, "genes")["Rank"].tolist() == list(range(1, len(genes) + 1))
+    table = saved_table(page, "terms")
     assert table["Term"].tolist() == [term["name"] for term in finding.terms]
     page.locator("[data-name=genes]").get_by_role("button", name="Copy gene names").click()
     assert page.evaluate("navigator.clipboard.readText()").split() == list(
@@ -238,7 +363,7 @@ def test_names_stay_text(visit, odd_study):
     page.click("#table a:has-text('F2')")
     for place in (".brief", "[data-name=network]", "[data-name=heatmap]", "[data-name=exons]"):
         assert odd in page.text_content(place), place
-    table = pd.read_csv(io.BytesIO(saved(page, "exons", "Save TSV")), sep="\t", comment="#")
+    table = saved_table(page, "exons")
     assert table["Id"].str.startswith(f"'{odd}").all()
     assert not page.locator("img").count() and page.locator("script").count() == 3
 
@@ -274,6 +399,23 @@ def test_suspect_datasets_are_named_in_the_opening(visit, planted):
     assert "counts as one" in group and names[1] in flagged and names[2] in unrelated
     assert "No dataset is flagged" not in page.inner_text("#suspects")
     assert page.locator("#datasets td").first.inner_text().split() == [names[1], "flagged"]
+
+
+def test_a_finding_that_rests_on_a_flagged_dataset_and_one_group_says_so(visit, planted):
+    flagged, *grouped = planted.named("S2").core.datasets.tolist()
+    datasets = [
+        dataset.changed(group="one lab" * (k in grouped))
+        for k, dataset in enumerate(planted.study.datasets)
+    ]
+    study = replace(planted.study, datasets=tuple(datasets))
+    diagnostics = pd.DataFrame(
+        {"dataset": study.names, "group": [dataset.group for dataset in datasets], "note": ""}
+    ).assign(flagged=lambda table: table.index == flagged, layer_p_value=0.001)
+    page = visit(page_of(replace(planted, study=study, diagnostics=diagnostics)))
+    assert page.locator("#datasets td:text-is('one lab')").count() == len(grouped)
+    assert "flagged dataset" in page.locator("#table tr", has_text="S2 ").inner_text()
+    page.click("#table a:has-text('S2')")
+    assert "Without the flagged datasets it would not recur" in page.inner_text(".verdict")
 
 
 def test_without_findings_the_page_says_why(visit, planted):

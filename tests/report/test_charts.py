@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from planted_findings import planted_findings
+from report.finished import reported
+from scipy.stats import norm, rankdata
 
 from cospex.associations.sample_scores import sample_table
 from cospex.associations.tables import no_rows
@@ -74,6 +76,15 @@ def test_a_regulators_own_events_stay_out_of_its_plot(planted):
     )
 
 
+def test_a_regulators_panels_state_the_correlations_that_the_table_pools(planted):
+    finding = planted.named("S1")
+    for panel in finding_charts.regulator_chart(planted, finding).panels:
+        (points,) = panel.series
+        ranks = norm.ppf((rankdata(points.y) - 0.5) / len(points.y))
+        stated = float(panel.notes[0].removeprefix("r = ").replace("−", "-"))
+        assert stated == pytest.approx(np.corrcoef(points.x, ranks)[0, 1], abs=0.02)
+
+
 def test_the_overviews_join_the_right_rows(planted):
     wiring = study_charts.regulators_chart(planted)
     names = [[node.finding or node.text for node in column.nodes] for column in wiring.columns]
@@ -135,8 +146,7 @@ def test_a_finding_that_rests_on_flagged_datasets_has_a_warning(planted):
 
 @pytest.mark.parametrize("shown", [True, False])
 def test_samples_can_be_left_out_of_the_page(planted, shown):
-    config = planted.config | {"report": planted.config["report"] | {"samples": shown}}
-    findings = replace(planted, config=config)
+    findings = reported(planted, samples=shown)
     text = gzip.decompress(base64.b64decode(packed(findings))).decode() + str(outline(findings))
     held = [
         word in text

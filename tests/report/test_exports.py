@@ -21,11 +21,11 @@ from cospex.mining.results import read_results
 from cospex.networks.build import build_stack
 from cospex.paths import DEFAULT_PATHS
 from cospex.profiles.study import Nodes, Study
-from cospex.report.formats import bed_lines
+from cospex.report.formats import bed_lines, score_rows
 from cospex.report.reading import read_findings
 from cospex.report.steps import write_exports
 from cospex.report.study_charts import scores_chart
-from cospex.runtime.files import read_result
+from cospex.runtime.files import read_result, write_result
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +41,15 @@ def test_an_events_type_shows_in_its_name_once():
 
 def cells(path):
     return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def test_sample_scores_are_written_as_any_table_is(exports, odd_study, tmp_path):
+    findings = read_findings(odd_study.folder, odd_study.config)
+    scores = findings.sample_scores(FAMILIES, "exons").copy()
+    write_result(scores, tmp_path / "plain.tsv")
+    assert (exports / "sample_scores.exons.tsv").read_text() == (tmp_path / "plain.tsv").read_text()
+    scores.loc[0, "F1"] = np.nan
+    assert list(score_rows(scores))[1][2] == ""
 
 
 def test_gmt_has_each_cores_genes_and_class(exports, odd_study):

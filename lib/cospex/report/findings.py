@@ -47,9 +47,9 @@ _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 class Finding:
     """A family or a programme, with its rows of the tables, best first.
 
-    `core` has the whole study's node numbers, `heaviness` is by layer and dataset, `traits` has the best
-    pooled tests, and `claims` the significant ones, pooled or not. `regulators` are the significant
-    ones and the first few. In `links` and `overlaps`, `other` is the other finding.
+    `core` has the whole study's node numbers, and `heaviness` is by layer and dataset. `traits`
+    has the best pooled tests, and `claims` the significant ones, pooled or not. `regulators` are
+    the significant ones and the first few. In `links` and `overlaps`, `other` is the other finding.
     """
 
     kind: Kind

@@ -75,15 +75,15 @@ def read_context(folder: Path, config: Config, study: Study) -> Context:
     paths = ResultPaths(config["results"])
     with chdir(folder):
         inputs = require_inputs(config)
-        entries, aliases = inputs.entries, _aliases(inputs.gene_ids, config, study)
+        aliases = gene_aliases(inputs.gene_ids, config["references"]["taxon"], study.nodes.genes)
     shared = read_result(folder / paths.table("profiles/shared_samples"), _TEXT)
     checksums = read_checksums(folder / paths.checksums)
     if not config["report"].get("samples"):
         # A dataset's file may be named after its sample, or be known by its digest.
-        own = {file for entry in entries for file in entry.files}
+        own = {file for entry in inputs.entries for file in entry.files}
         shared, checksums = shared.head(0), {p: d for p, d in checksums.items() if p not in own}
     return Context(
-        entries,
+        inputs.entries,
         describe_groups(study.datasets, shared),
         [
             {
@@ -97,11 +97,11 @@ def read_context(folder: Path, config: Config, study: Study) -> Context:
     )
 
 
-def _aliases(path: str, config: Config, study: Study) -> list[str]:
+def gene_aliases(path: str, taxon: int, genes: pd.DataFrame) -> list[str]:
     """The names in `references.gene_ids` that lead to a gene, but for numbers, which few type."""
     if not path:
         return []
-    table, genes = read_gene_table(path, config["references"]["taxon"]), study.nodes.genes
+    table = read_gene_table(path, taxon)
     synonyms = Synonyms(table)
     own = list(zip(genes["id"].tolist(), genes["symbol"].tolist(), strict=True))
     rows, names = synonyms.rows(own), [""] * len(own)

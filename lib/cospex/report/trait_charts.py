@@ -90,7 +90,8 @@ def forest_chart(findings: Findings, test: Row) -> Ranges:
     return Ranges(
         f"{finding.name} and {trait_label(test)}, by dataset",
         f"The effect of its {_score(test)} with the 95% interval, in "
-        f"{share(len(best[:_FOREST_ROWS]), len(apart), 'dataset')}. Only q is corrected for the number of tests."
+        f"{share(len(best[:_FOREST_ROWS]), len(apart), 'dataset')}. "
+        "Only q is corrected for the number of tests."
         + f" An open mark is a dataset in which {finding.name} is not active."
         * any(row.mark == "open" for row in rows)
         + f" I² = {spread:.0%}." * bool(np.isfinite(spread)),
@@ -230,7 +231,11 @@ def _interval(test: Row) -> str:
     values = np.array([test["estimate"], test["ci_low"], test["ci_high"]], float)
     with np.errstate(over="ignore"):
         centre, low, high = map(brief, np.exp(values) if test["test"] == "survival" else values)
-    return centre + f" ({low} to {high})" * bool(np.isfinite(values).all())
+    return (
+        centre
+        + f" ({low} to {high})" * bool(np.isfinite(values).all())
+        + ", penalised" * test["penalised"]
+    )
 
 
 def _size(test: Row) -> str:

@@ -13,7 +13,7 @@ from cospex.report.trait_rows import POOLED
 
 # Of a trait, pooled and in each dataset, as many tests are listed though not significant.
 _CLOSEST = 5
-_NAMES = ("family", "layer", "trait", "level", "scope")
+_FACTS = ("family", "layer", "trait", "level", "scope", "penalised")
 _NUMBERS = ("estimate", "ci_low", "ci_high", "q_value", "i_squared")
 _COUNTS = ("n_samples", "n_subjects", "n_events")
 
@@ -36,7 +36,7 @@ def trait_contents(findings: Findings) -> dict[str, Any]:
             for name, rows in scopes.groupby("trait", observed=True)
         ],
         "tests": [
-            {column: test[column] for column in _NAMES}
+            {column: test[column] for column in _FACTS}
             | {column: significant_digits(test[column], 5) for column in _NUMBERS}
             | {column: int(test[column]) if test[column] > 0 else None for column in _COUNTS}
             | {"significant": bool(tests.significant[test["number"]])}

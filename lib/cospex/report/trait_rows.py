@@ -31,6 +31,7 @@ class TraitRows:
             table = table.assign(ci_low=table["effect"] - reach, ci_high=table["effect"] + reach)
         self.table = table.assign(
             number=table.index,
+            penalised=table["penalised"].eq(True),
             scope=pd.Index(datasets).get_indexer(table["dataset"]),
             estimate=table["effect_per_sd" if self.per_sd else "effect"],
         )

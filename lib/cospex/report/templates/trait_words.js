@@ -77,7 +77,7 @@ function effectColumns(tests) {
     kinds.length > 1
       ? ["Effect", `For survival, the ${ratios}. Otherwise the ${changes}.`]
       : kinds[0]
-        ? ["Hazard ratio", `The ${ratios}.`]
+        ? ["Hazard ratio", `The ${ratios}. It is penalised where the plain fit would diverge.`]
         : ["Effect", `The ${changes}.`];
   const of = (column) => (test) =>
     test[column] !== null && isSurvival(test)
@@ -88,7 +88,11 @@ function effectColumns(tests) {
     Math.abs(value) >= 0.01 && Math.abs(value) < 10 ? fixed(value) : brief(value, 2);
   return [
     textColumn("Direction", "How the finding's score goes with the trait. For survival, what a higher score goes with.", directionWords),
-    numberColumn(title, meaning, of("estimate"), shown),
+    numberColumn(title, meaning, of("estimate"), (value, test) => [
+      shown(value),
+      test.penalised && html("small", {}, "penalised"),
+    ]),
+    { ...textColumn("Fit", "", (test) => (test.penalised ? "penalised" : "")), onlySaved: true },
     {
       ...numberColumn(
         "95% interval",
