@@ -155,9 +155,7 @@ function summary(finding, matches) {
       "Traits",
       traits.length
         ? lines(
-            bestOfEach(traits, (test) => test.trait).map((test) =>
-              traitWords(test, traits),
-            ),
+            bestOfEach(traits, (test) => test.trait).map((test) => traitWords(test, traits)),
             5,
           )
         : none,

@@ -34,7 +34,9 @@ function memberListing(finding, layer, matchers) {
       textColumn(layer === "genes" ? "Gene" : "Host gene", "", (place) => geneLabel(gene(place))),
       {
         ...textColumn("Id", "As in your tables.", (place) => study.ids[layer][nodes[place]]),
-        onlySaved: nodes.every((node) => study.ids[layer][node] === study.labels[layer][node]) && layer === "genes",
+        onlySaved:
+          nodes.every((node) => study.ids[layer][node] === study.labels[layer][node]) &&
+          layer === "genes",
       },
       layer === "exons" &&
         textColumn(
@@ -111,7 +113,9 @@ function associationListings(finding, matchers) {
       listing({
         name: "regulators",
         title: `${name}: candidate regulators`,
-        rows: firstWhere(regulators, ({ gene }) => matchers.some(({ hasNode }) => hasNode("genes", gene))),
+        rows: firstWhere(regulators, ({ gene }) =>
+          matchers.some(({ hasNode }) => hasNode("genes", gene)),
+        ),
         limit: 5,
         legend: `Of those in ${outline.folder}/regulators.tsv, ${count(significant(regulators).length)} have q ≤ ${outline.level}, and all of these are here. They are ranked by how their expression follows its score. This is association, not proof of regulation.`,
         columns: [
@@ -139,10 +143,7 @@ function associationListings(finding, matchers) {
         rows: links,
         limit: 5,
         legend: `${best(links, finding.n_links, "links.tsv")}Their sample scores go with its own, at q ≤ ${outline.level}.`,
-        columns: [
-          findingColumn("Programme", "", (row) => byName.get(row.other)),
-          ...EVIDENCE,
-        ],
+        columns: [findingColumn("Programme", "", (row) => byName.get(row.other)), ...EVIDENCE],
       }),
     traits.length > 0 &&
       listing({
@@ -156,7 +157,8 @@ function associationListings(finding, matchers) {
             "Trait",
             "",
             (test) => test.trait,
-            (trait, test) => html("a", { href: traitAddress(trait, datasetName(test.scope)) }, trait),
+            (trait, test) =>
+              html("a", { href: traitAddress(trait, datasetName(test.scope)) }, trait),
           ),
           { ...textColumn("Level", "", (test) => test.level), onlySaved: true },
           hasTwoScores(finding) && scoreColumn,

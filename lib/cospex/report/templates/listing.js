@@ -26,7 +26,8 @@ function findingCell(finding) {
   );
   return [
     findingLink(finding.name),
-    !isSignificant(finding) && html("small", {}, `${outline.trust[finding.trust].label} as a finding`),
+    !isSignificant(finding) &&
+      html("small", {}, `${outline.trust[finding.trust].label} as a finding`),
     warnings.length > 0 && html("span", { class: "warning" }, joined(warnings)),
   ];
 }

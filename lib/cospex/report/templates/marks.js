@@ -45,7 +45,8 @@ function wrapped(text, room) {
   return lines;
 }
 
-const upright = (x, y, text) => words(x, y, text, { ...MIDDLE, transform: `rotate(-90 ${x} ${y})` });
+const upright = (x, y, text) =>
+  words(x, y, text, { ...MIDDLE, transform: `rotate(-90 ${x} ${y})` });
 const dot = (cx, cy, colour, filled = true, r = 4) =>
   svg("circle", { cx, cy, r, stroke: colour, fill: filled ? colour : "white" });
 const line = (d, stroke, attributes = {}) =>

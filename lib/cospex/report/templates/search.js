@@ -57,7 +57,9 @@ function matcher(name) {
   const isNode = searchIndex.nodeNames.has(key);
   const trait = study.traits.find((trait) => folded(trait.name) === key);
   const start = `(^|[^\\p{L}\\p{N}])(${[typed, key].map(literal).join("|")})`;
-  const [beginsWord, isWord] = [start, `${start}($|[^\\p{L}\\p{N}])`].map((x) => new RegExp(x, "u"));
+  const [beginsWord, isWord] = [start, `${start}($|[^\\p{L}\\p{N}])`].map(
+    (x) => new RegExp(x, "u"),
+  );
   // What the study knows by this very name is not sought inside other names, but as a term's word.
   const known = isNode || searchIndex.otherNames.has(key);
   const inside = (text) => !known && key.length > 1 && beginsWord.test(text);

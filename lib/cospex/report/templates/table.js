@@ -140,20 +140,18 @@ function searchVerdicts(view, { matching, rows: whole, partly }) {
     "Show all",
   );
   return [
-    matchers.map(
-      ({ name, stands, trait }) => [
-        stands && html("p", {}, html("b", {}, name), `: taken as ${stands}.`),
-        trait &&
-          html(
-            "p",
-            {},
-            html("b", {}, name),
-            ": ",
-            html("a", { href: traitAddress(trait.name) }, "see this trait's page"),
-            ".",
-          ),
-      ],
-    ),
+    matchers.map(({ name, stands, trait }) => [
+      stands && html("p", {}, html("b", {}, name), `: taken as ${stands}.`),
+      trait &&
+        html(
+          "p",
+          {},
+          html("b", {}, name),
+          ": ",
+          html("a", { href: traitAddress(trait.name) }, "see this trait's page"),
+          ".",
+        ),
+    ]),
     say(
       ({ name, isNode, trait }) => !isNode && !trait && !exact.has(name) && matched.has(name),
       "nothing in the study has this very name. Other names begin with it.",

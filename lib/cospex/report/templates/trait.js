@@ -100,7 +100,11 @@ function traitPage([name, dataset = "", family, layer, level]) {
   if (scope === undefined)
     return [
       trail,
-      html("h1", { tabindex: -1 }, `This report has no test of ${name}${dataset && ` in ${dataset}`}`),
+      html(
+        "h1",
+        { tabindex: -1 },
+        `This report has no test of ${name}${dataset && ` in ${dataset}`}`,
+      ),
     ];
   const tests = trait.tests.get(scope);
   const rows = tests.filter((test, place) => test.significant || place < 5);

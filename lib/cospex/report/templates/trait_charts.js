@@ -19,7 +19,10 @@ function curveParts(curve, x, y) {
     (place) => `M${x(curve.times[place])} ${y(curve.shares[place]) - 3}v6`,
   );
   return [
-    line(`M${x(0)} ${y(1)}${steps.join("")}`, curve.colour, { class: "curve", "stroke-width": 1.6 }),
+    line(`M${x(0)} ${y(1)}${steps.join("")}`, curve.colour, {
+      class: "curve",
+      "stroke-width": 1.6,
+    }),
     ticks.length > 0 && line(ticks.join(""), curve.colour),
   ];
 }

@@ -81,13 +81,17 @@ function effectColumns(tests) {
         : ["Effect", `The ${changes}.`];
   const of = (column) => (test) =>
     test[column] !== null && isSurvival(test)
-      ? Number(Math.exp(test[column]).toPrecision(3))
+      ? Number(Math.exp(test[column]).toPrecision(5))
       : test[column];
   const [low, high] = [of("ci_low"), of("ci_high")];
   const shown = (value) =>
     Math.abs(value) >= 0.01 && Math.abs(value) < 10 ? fixed(value) : brief(value, 2);
   return [
-    textColumn("Direction", "How the finding's score goes with the trait. For survival, what a higher score goes with.", directionWords),
+    textColumn(
+      "Direction",
+      "How the finding's score goes with the trait. For survival, what a higher score goes with.",
+      directionWords,
+    ),
     numberColumn(title, meaning, of("estimate"), (value, test) => [
       shown(value),
       test.penalised && html("small", {}, "penalised"),
@@ -97,14 +101,17 @@ function effectColumns(tests) {
       ...numberColumn(
         "95% interval",
         "Unlike q, it is not corrected for the number of tests.",
-        (test) => low(test) !== null && high(test) !== null ? `${shown(low(test))} to ${shown(high(test))}` : "",
+        (test) =>
+          low(test) !== null && high(test) !== null
+            ? `${shown(low(test))} to ${shown(high(test))}`
+            : "",
         String,
       ),
       saved: [textColumn("95% low", "", low), textColumn("95% high", "", high)],
     },
     qColumn,
     numberColumn("n", "The subjects tested.", (test) => test.n_subjects ?? test.n_samples),
-    numberColumn("Events", "", (test) => test.n_events),
+    numberColumn("Events", "The deaths, or whatever else ends the time.", (test) => test.n_events),
     numberColumn(
       "I²",
       "The share of the effect's variation that is due to differences between datasets.",
