@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -135,6 +135,9 @@ class Findings:
         if self.layers(FAMILIES) != ("genes",):
             return every
         found = {kind: self.results.get(kind) or no_results() for kind in KINDS.values()}
+        # A programme that was not tested is listed, and so holds its families too.
+        untested = found[EXPRESSION].families.fillna({"q_value": 0})
+        found[EXPRESSION] = replace(found[EXPRESSION], families=untested)
         parts = set(programmes_of(found)["family"])
         return [finding for finding in every if finding.name not in parts]
 
