@@ -1,6 +1,5 @@
-from cospex.associations.steps import associate_study
+from cospex.associations.steps import write_regulators
 from cospex.runtime.job import running
-from cospex.runtime.logs import tell
 
 with running(snakemake) as job:
-    tell(associate_study(job.paths, snakemake.params.references, snakemake.input.samples or ""))
+    write_regulators(job.paths, snakemake.params.references)

@@ -16,6 +16,7 @@ rule report_page:
         networks=rules.index.output.listings,
         enrichment=rules.enrich.output,
         associations=ASSOCIATION_FILES.values(),
+        quality=rules.index.output.sample_quality,
         diagnostics=PATHS.table("diagnostics"),
         queries=QUERY_FILES,
         files=given(sorted({*INPUT_FILES, *REFERENCE_FILES})),
@@ -36,7 +37,7 @@ rule report_page:
         f"{PATHS.logs}/report/page.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: workers(ANALYSIS, 7)
     resources:
         **needs(ANALYSIS),
     params:

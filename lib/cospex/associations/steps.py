@@ -1,7 +1,6 @@
-"""The workflow's job of the association tables, from the study folder to files."""
+"""The workflow's jobs of the association tables, from the study folder to files."""
 
 import logging
-from collections.abc import Mapping
 
 from cospex.associations.candidates import find_candidates
 from cospex.associations.pipeline import associate
@@ -21,19 +20,9 @@ from cospex.runtime.files import write_result
 logger = logging.getLogger(__name__)
 
 
-def associate_study(paths: ResultPaths, references: Config, sheet: str) -> list[str]:
+def write_traits(paths: ResultPaths, sheet: str) -> list[str]:
     """Returns notes for the user. `sheet` is the samples sheet, or ""."""
-    whole = load_study(paths.study, None)
-    results = {kind: read_results(paths.home(kind)) for kind in KINDS.values()}
-    # One after the other, so that the memory of many traits and of the references does not add up.
-    notes = write_traits(paths, whole, results, sheet)
-    write_regulators(paths, whole, results, references)
-    return notes
-
-
-def write_traits(
-    paths: ResultPaths, whole: Study, results: Mapping[Kind, Results], sheet: str
-) -> list[str]:
+    whole, results = _findings(paths)
     traits = match_traits(whole, read_samples(sheet)) if sheet else None
     tested = compact_trait_table(whole, results, traits) if traits else no_rows("traits")
     write_result(tested, paths.associations["traits"])
@@ -45,13 +34,17 @@ def write_traits(
     return traits.notes + untested_traits(traits, tested)
 
 
-def write_regulators(
-    paths: ResultPaths, whole: Study, results: Mapping[Kind, Results], references: Config
-) -> None:
+def write_regulators(paths: ResultPaths, references: Config) -> None:
     """And the links between findings, which need no samples sheet either."""
+    whole, results = _findings(paths)
     enrichment = {kind: read_enrichment(paths.home(kind)) for kind in KINDS.values()}
     candidates = find_candidates(references, whole.nodes.genes)
     logger.info("%d candidate regulators, from %s", len(candidates.rows), candidates.source)
     found = associate(whole, results, candidates, None, enrichment)
     for name in ("regulators", "links", "family_programmes"):
         write_result(getattr(found, name), paths.associations[name])
+
+
+def _findings(paths: ResultPaths) -> tuple[Study, dict[Kind, Results]]:
+    results = {kind: read_results(paths.home(kind)) for kind in KINDS.values()}
+    return load_study(paths.study, None), results

@@ -96,15 +96,8 @@ def layer_names(nodes: Nodes) -> tuple[str, ...]:
     return ("genes", "exons") if len(nodes.exons) else ("genes",)
 
 
-def layer_values(dataset: Dataset, layer: str) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
-    """The present nodes, and their expression or inclusion."""
-    if layer == "genes":
-        return dataset.genes, dataset.expression
-    return dataset.exons, dataset.inclusion
-
-
 def layer_rows(dataset: Dataset, layer: str) -> Rows:
-    """Those values, for a reader of a few of them."""
+    """Its expression or inclusion."""
     return dataset.stored("expression" if layer == "genes" else "inclusion")
 
 

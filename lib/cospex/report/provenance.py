@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cospex.runtime.files import atomic
 
-_PACKAGES = ("cospex", "snakemake", "numpy", "scipy", "pandas", "numba", "statsmodels", "goatools")
+_PACKAGES = ("cospex", "snakemake", "numpy", "scipy", "pandas", "numba", "goatools")
 
 
 def write_checksums(paths: Iterable[str], target: Path) -> None:

@@ -24,11 +24,8 @@ rule associate:
             for name in ("matches", *PLAN.analyses)
         ],
         references=given([*CANDIDATE_FILES.values(), *CANDIDATE_TERMS.values()]),
-        samples=given(SAMPLES_SHEET),
-        # Every target renews this, so readers see when a run has had other traits.
-        sheets=PATHS.sheets,
     output:
-        **ASSOCIATION_FILES,
+        without(ASSOCIATION_FILES, "traits", "sample_traits").values(),
     log:
         f"{PATHS.logs}/associations.log",
     benchmark:
@@ -41,14 +38,37 @@ rule associate:
     params:
         references=CANDIDATE_FILES
         | {"go": CANDIDATE_TERMS, "taxon": SETTINGS["references"]["taxon"]},
-        content=content(
-            *CANDIDATE_FILES.values(), *CANDIDATE_TERMS.values(), SAMPLES_SHEET
-        ),
+        content=content(*CANDIDATE_FILES.values(), *CANDIDATE_TERMS.values()),
         damage=damage("associate"),
     script:
         adaptor("associate")
 
 
+rule relate_traits:
+    input:
+        study=PATHS.study,
+        results=rules.associate.input.results,
+        samples=given(SAMPLES_SHEET),
+        # Every target renews this, so readers see when a run has had other traits.
+        sheets=PATHS.sheets,
+    output:
+        ASSOCIATION_FILES["traits"],
+        ASSOCIATION_FILES["sample_traits"],
+    log:
+        f"{PATHS.logs}/traits.log",
+    benchmark:
+        f"{PATHS.logs}/traits.benchmark.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(ANALYSIS),
+    params:
+        content=content(SAMPLES_SHEET),
+        damage=damage("relate_traits"),
+    script:
+        adaptor("relate_traits")
+
+
 rule regulators:
     input:
-        rules.associate.output,
+        ASSOCIATION_FILES.values(),
