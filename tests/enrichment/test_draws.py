@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.stats import chisquare
 
-from cospex.enrichment.draws import Sampler, stratify
-from cospex.enrichment.narrow_strata import narrow_strata
+from cospex.enrichment.reference import least_stratum
+from cospex.stats.strata import Sampler, narrow_strata, quantile_strata
 
 
 def test_a_draw_keeps_strata_repeats_nothing_and_is_uniform():
@@ -19,7 +19,7 @@ def test_a_draw_keeps_strata_repeats_nothing_and_is_uniform():
 
 def test_strata_split_each_covariate_and_stay_large():
     first, second = np.random.default_rng(1).random((2, 1300))
-    strata = stratify([first, second])
+    strata = quantile_strata([first, second])
     assert len(set(strata)) == 25
     assert np.bincount(strata).min() >= 50
     assert max(np.ptp(values[strata == 7]) for values in (first, second)) < 0.3
@@ -27,9 +27,11 @@ def test_strata_split_each_covariate_and_stay_large():
 
 def test_equal_values_share_a_stratum():
     small_term = csr_array(np.eye(1000, 1))
-    assert len(set(stratify([np.zeros(1000)]))) == 1
-    assert len(set(narrow_strata([np.zeros(1000)], small_term))) == 1
-    assert np.bincount(narrow_strata([np.repeat([0.0, 1], [700, 300])], small_term)).tolist() == [
+    assert len(set(quantile_strata([np.zeros(1000)]))) == 1
+    assert len(set(narrow_strata([np.zeros(1000)], least_stratum(small_term)))) == 1
+    assert np.bincount(
+        narrow_strata([np.repeat([0.0, 1], [700, 300])], least_stratum(small_term))
+    ).tolist() == [
         700,
         300,
     ]
@@ -38,7 +40,9 @@ def test_equal_values_share_a_stratum():
 @pytest.mark.parametrize(("term_size", "least"), [(30, 50), (1000, 20)])
 def test_a_stratum_is_narrow_or_too_small_to_cut(term_size, least):
     covariates = np.random.default_rng(1).gamma(2, size=(2, 5000))
-    strata = narrow_strata(covariates, csr_array(np.arange(5000)[:, np.newaxis] < term_size))
+    strata = narrow_strata(
+        covariates, least_stratum(csr_array(np.arange(5000)[:, np.newaxis] < term_size))
+    )
     assert np.bincount(strata).min() >= least
     for stratum in set(strata):
         ranges = np.ptp(covariates[:, strata == stratum], axis=1) / covariates.std(axis=1)

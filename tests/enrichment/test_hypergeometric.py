@@ -6,7 +6,8 @@ from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control, hypergeom
 
 from cospex.enrichment.hypergeometric import EnrichmentTest
-from cospex.enrichment.narrow_strata import narrow_strata
+from cospex.enrichment.reference import least_stratum
+from cospex.stats.strata import narrow_strata
 
 
 @pytest.mark.parametrize("size", [1, 6, 40, 290])
@@ -78,7 +79,7 @@ def test_a_smooth_bias_towards_expressed_genes_enriches_few_sets(size):
     sets = np.argsort(-(0.7 * level + rng.gumbel(size=(400, 4000))), axis=1)[:, :size]
     matched, plain = (
         len(set(EnrichmentTest(membership, 0.05, 2, strata).enriched(sets).sets)) / 400
-        for strata in (narrow_strata([level], membership), None)
+        for strata in (narrow_strata([level], least_stratum(membership)), None)
     )
     assert matched <= 0.05 and plain > 0.2
 

@@ -7,7 +7,7 @@ from scipy.stats import zscore
 
 from cospex.config import complete
 from cospex.errors import InputError
-from cospex.profiles.checks.layer_match import better_pairing, layer_relation
+from cospex.profiles.checks.layer_match import better_pairing, layer_agreement
 from cospex.profiles.frames import study_from_frames
 from cospex.simulate.modules import Design, simulate
 
@@ -27,11 +27,11 @@ def following(order=slice(None)):
 
 
 def test_only_rightly_paired_layers_are_related():
-    assert layer_relation(following(), HOSTS).p_value == 0.001
-    assert layer_relation(following(SHUFFLED), HOSTS).p_value > 0.05
-    assert layer_relation(UNRELATED, HOSTS).p_value > 0.05
+    assert layer_agreement(following(), HOSTS).p_value == 0.001
+    assert layer_agreement(following(SHUFFLED), HOSTS).p_value > 0.05
+    assert layer_agreement(UNRELATED, HOSTS).p_value > 0.05
     none = replace(UNRELATED, exons=UNRELATED.exons[:0], inclusion=UNRELATED.inclusion[:0])
-    assert np.isnan(layer_relation(none, HOSTS).p_value)
+    assert np.isnan(layer_agreement(none, HOSTS).p_value)
 
 
 def test_agreement_is_the_correlation_of_the_sample_similarities():
@@ -45,7 +45,7 @@ def test_agreement_is_the_correlation_of_the_sample_similarities():
             (scores.T @ scores / np.outer(lengths, lengths))[np.triu_indices(20, 1)]
         )
     expected = np.corrcoef(similarities)[0, 1]
-    assert layer_relation(dataset, HOSTS).agreement == pytest.approx(expected)
+    assert layer_agreement(dataset, HOSTS).agreement == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("order", [SHUFFLED, SWAPPED])

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cospex.config import Config
-from cospex.enrichment.draws import DRAWS, Sampler
 from cospex.enrichment.hypergeometric import EnrichmentTest
 from cospex.enrichment.outcome import Outcome
 from cospex.enrichment.reference import Reference
@@ -19,6 +18,7 @@ from cospex.mining.results import Results
 from cospex.profiles.study import Nodes
 from cospex.readers.references.gene_sets import Term, incidence
 from cospex.runtime.files import split_list
+from cospex.stats.strata import Sampler
 
 # A family's tested sets by label, the core first, as places in the reference's universe.
 Family = dict[str, NDArray[np.intp]]
@@ -39,8 +39,8 @@ def analyse(
     ]
     members = [members_of(family) for family in families]
     real, random = {}, {}
-    for stream, draw in enumerate(DRAWS):
-        test, sampler = tests[draw], Sampler(tests[draw].strata)
+    for stream, (draw, test) in enumerate(tests.items()):
+        sampler = Sampler(test.strata)
         # Each family is the first of its own stand-ins, so that all share one pass.
         stand_ins = (
             np.vstack([own, sampler.replace(own, draws, np.random.default_rng((seed, stream, n)))])

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import binom
+from scipy.special import bdtr
 
 from cospex.enrichment.regions import exon_windows, gene_starts, overlaps
 from cospex.errors import InputError
@@ -54,7 +54,7 @@ def check_peaks(source: str, peaks: pd.DataFrame, genes: pd.DataFrame, min_exces
         )
     at_starts, nearby = peaks_at_starts(peaks, genes)
     ordinary_share = _ORDINARY_EXCESS / (_ORDINARY_EXCESS + len(NEARBY))
-    conclusive = binom.cdf(at_starts, at_starts + nearby, ordinary_share) < _CERTAINTY
+    conclusive = bdtr(at_starts, at_starts + nearby, ordinary_share) < _CERTAINTY
     if conclusive and at_starts < min_excess * nearby / len(NEARBY):
         raise InputError(
             f"The peaks of {source} do not gather at the starts of the study's genes: there are "

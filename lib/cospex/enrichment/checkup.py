@@ -1,18 +1,17 @@
 """Read all of a study's references, and collect what is wrong."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cospex.config import Config
 from cospex.config.addresses import local_path
 from cospex.enrichment import loading
-from cospex.enrichment.coupling import match_factors
 from cospex.enrichment.gene_index import GeneIndex
 from cospex.enrichment.plan import MOTIFS, Analysis, addresses, make_plan
+from cospex.enrichment.protein_paths import match_factors
 from cospex.enrichment.reference_store import LaidReferences
-from cospex.errors import InputError
+from cospex.errors import InputError, noting
 from cospex.paths import DOWNLOADS
 from cospex.profiles.study import Nodes
 from cospex.readers.references.download import check_address
@@ -46,7 +45,7 @@ def check_references(config: Config, nodes: Nodes | None) -> ReferenceCheckup:
     except InputError as problem:
         return ReferenceCheckup([str(problem)], {}, [])
     for name in plan.downloads:
-        with _noting(problems):
+        with noting(problems):
             check_address(addresses(references)[name])
     gene_ids = local_path(references.get("gene_ids", ""))
     absent = [path for path in sorted({*plan.inputs, gene_ids} - {""}) if not Path(path).is_file()]
@@ -82,14 +81,14 @@ def _read(
     problems: list[str] = []
     index, network, references = None, None, {}
     if gene_ids not in absent:
-        with _noting(problems):
+        with noting(problems):
             table = read_gene_table(gene_ids, taxon) if gene_ids else []
             index = GeneIndex(nodes.genes, table) if nodes else None
     # The plan has the interactions after the references of their factors.
     terms: dict[str, list[Term]] = {}
     with_factors = [each.name for each in analyses if each.name in ("tf_targets", *MOTIFS)]
     for analysis in analyses:
-        with _noting(problems):
+        with noting(problems):
             if not (nodes and index) or any(path in absent for path in analysis.inputs):
                 _parse(analysis, absent)
             elif analysis.name == "interactions":
@@ -128,11 +127,3 @@ def _parse(analysis: Analysis, absent: Collection[str]) -> None:
             read_peaks(path, role or None)
         else:
             loading.load_gene_sets(analysis)
-
-
-@contextmanager
-def _noting(problems: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except InputError as problem:
-        problems.append(str(problem))

@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from cospex.config import Config
-from cospex.enrichment.draws import Sampler, stratify
 from cospex.enrichment.folds import subsets
-from cospex.enrichment.outcome import Match, Outcome, by_factor
-from cospex.enrichment.protein_paths import Links, ProteinNetwork
-from cospex.enrichment.reference import match_ids
+from cospex.enrichment.outcome import Outcome, by_factor
+from cospex.enrichment.protein_paths import Links, ProteinNetwork, match_factors
 from cospex.enrichment.tables import COLUMNS, LINK_COLUMNS
 from cospex.readers.references.gene_sets import Term, incidence
 from cospex.stats.fdr import benjamini_hochberg
+from cospex.stats.strata import Sampler, quantile_strata
 
 
 @dataclass(frozen=True)
@@ -31,14 +30,6 @@ class _Pairs:
     @property
     def linked(self) -> NDArray[np.intp]:
         return np.bincount(self.family, minlength=len(self.tested))
-
-
-def match_factors(
-    network: ProteinNetwork, source: str, terms: Sequence[Term], min_match_rate: float
-) -> Match:
-    ours = sorted({factor for term in terms for factor in term.factors})
-    found = sum(factor in network.row for factor in ours)
-    return match_ids(source, network.proteins, ours, found, min_match_rate)
 
 
 def analyse_coupling(
@@ -121,7 +112,7 @@ def _like_factors(
     rng: np.random.Generator,
 ) -> csr_array:
     """(families · draws) × factors: each factor gives way to one with about as many partners."""
-    sampler = Sampler(stratify([network.degrees[[network.row[name] for name in factors]]]))
+    sampler = Sampler(quantile_strata([network.degrees[[network.row[name] for name in factors]]]))
     rows, columns = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
     for family in np.flatnonzero(np.diff(found.indptr)):
         own = np.sort(found.indices[found.indptr[family] : found.indptr[family + 1]])

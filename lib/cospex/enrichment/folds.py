@@ -93,8 +93,8 @@ def _thresholds(
     for datasets in range(min_datasets + 1, recurrence.max(initial=0) + 1):
         yield (datasets, min_heaviness), recurrence >= datasets
     lighter_layer = activity[["gene_heaviness", "exon_heaviness"]].astype(float).min(axis=1)
-    by_family = lighter_layer.groupby(activity["family"])
-    sustained = by_family.apply(lambda values: values.nlargest(min_datasets).min())
+    best = lighter_layer.sort_values(ascending=False).groupby(activity["family"]).head(min_datasets)
+    sustained = best.groupby(activity["family"]).min()
     heaviness = sustained.reindex(families["family"]).to_numpy(float)
     levels = (round(min_heaviness + step * _HEAVINESS_STEP, 6) for step in count(1))
     for level in takewhile(lambda level: (heaviness >= level).any(), levels):

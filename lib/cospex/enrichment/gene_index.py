@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from cospex.profiles.synonyms import before_spreadsheet
 from cospex.readers.ids import named, unprefixed
 from cospex.readers.references.gene_table import GeneNames
 
 Lookup = dict[str, list[str]]
 _VERSION = re.compile(r"^(ENS[A-Z]*G\d+)\.\d+$")
-_DATE = re.compile(r"0?(\d\d?)-(SEP|MAR)|(SEP|MAR)-0?(\d\d?)")
-_BEFORE_SPREADSHEET = {"SEP": ("SEPTIN", "SEPT"), "MAR": ("MARCHF", "MARCH")}
 
 
 class GeneIndex:
@@ -53,7 +52,7 @@ class GeneIndex:
     def symbols(self, spellings: Iterable[str]) -> list[str]:
         """The genes that the first known spelling names. One protein may have several."""
         for spelling in spellings:
-            for name in _undated(_plain(spelling)):
+            for name in (plain := _plain(spelling), *before_spreadsheet(plain)):
                 if name in self._symbols:
                     return self._symbols[name]
         return []
@@ -81,17 +80,6 @@ def _plain(name: str) -> str:
 
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.upper())
-
-
-def _undated(name: str) -> list[str]:
-    """The symbols that a spreadsheet may have turned into this name."""
-    date = _DATE.fullmatch(name)
-    if not date:
-        return [name]
-    number, month = date[1] or date[4], date[2] or date[3]
-    if month == "MAR" and number in ("1", "2"):
-        return [name]  # MARC1 and MARCH1 become the same date.
-    return [name, *(stem + number for stem in _BEFORE_SPREADSHEET[month])]
 
 
 def _lookup(pairs: Iterable[tuple[str, str]]) -> Lookup:

@@ -40,6 +40,7 @@ class EnrichmentTest:
         strata: NDArray[np.intp] | None = None,
     ) -> None:
         self.membership = membership.astype(bool).astype(np.int32)
+        self.membership.eliminate_zeros()
         self.max_q = max_q
         self.min_overlap = min_overlap
         self.universe, self.n_terms = membership.shape
@@ -55,27 +56,13 @@ class EnrichmentTest:
         self._profile_of = profile_of.ravel()
         self._log_factorials = gammaln(np.arange(self.universe + 1) + 1)
 
-    def overlapping(self, sets: NDArray[np.intp]) -> Hits:
-        """Every term that shares a node with a row of `sets`, with its p-value."""
-        count, size = sets.shape
-        rows = csr_array(
-            (np.ones(sets.size, np.int32), sets.ravel(), np.arange(count + 1) * size),
-            shape=(count, self.universe),
+    def overlapping(self, sets: NDArray[np.intp], below: float = np.inf) -> Hits:
+        """Every term that shares a node with a row of `sets`, and has a p-value `below` this."""
+        terms = self.membership.indptr, self.membership.indices
+        nulls = self._profile_of, self._profiles, self._stratum_sizes, self._log_factorials
+        return Hits(
+            *_overlaps(np.array(sets, np.intp, order="C"), self.strata, *terms, *nulls, below)
         )
-        shared = rows @ self.membership
-        owners = np.repeat(np.arange(count), np.diff(shared.indptr))
-        drawn = np.zeros((count, len(self._stratum_sizes)), np.intp)
-        np.add.at(drawn, (np.arange(count)[:, np.newaxis], self.strata[sets]), 1)
-        p_values = _upper_tails(
-            owners,
-            self._profile_of[shared.indices],
-            shared.data,
-            drawn,
-            self._profiles,
-            self._stratum_sizes,
-            self._log_factorials,
-        )
-        return Hits(owners, shared.indices, shared.data, p_values)
 
     def enriched(self, sets: NDArray[np.intp]) -> Hits:
         """The terms with q < `max_q` and at least `min_overlap` of a set's nodes."""
@@ -83,7 +70,7 @@ class EnrichmentTest:
 
     def enriched_together(self, parts: Sequence[NDArray[np.intp]]) -> list[Hits]:
         """The same, with one correction for the sets that have the same row in all `parts`."""
-        found = [hits.where(hits.p_values < self.max_q) for hits in map(self.overlapping, parts)]
+        found = [self.overlapping(sets, self.max_q) for sets in parts]
         tests = self.n_terms * len(parts)
         # Benjamini-Hochberg without a sort: of c candidates, only those below c·max_q/m can pass.
         # Repeating that cut until it removes nothing leaves exactly the terms that do.
@@ -107,34 +94,47 @@ class EnrichmentTest:
 
 
 @njit(cache=True)
-def _upper_tails(
-    owners: NDArray[np.intp],
+def _overlaps(
+    sets: NDArray[np.intp],
+    strata: NDArray[np.intp],
+    starts: NDArray,
+    terms: NDArray,
     profile_of: NDArray[np.intp],
-    overlaps: NDArray[np.int32],
-    drawn: NDArray[np.intp],
     profiles: NDArray[np.intp],
     sizes: NDArray[np.intp],
     log_factorials: NDArray[np.float64],
-) -> NDArray[np.float64]:
-    """P(overlap ≥ the one found) of each entry. `drawn` is sets × strata, and `owners` ascends."""
-    p_values = np.empty(len(owners))
-    if not len(owners):
-        return p_values
-    tails = np.empty((len(profiles), drawn[0].sum() + 1))
+    below: float,
+) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+    """The fields of `Hits`. A node's `terms` begin at its entry of `starts`."""
+    most = 0
+    for nodes in sets:
+        most += min((starts[nodes + 1] - starts[nodes]).sum(), len(profile_of))
+    found, p_values, count = np.empty((3, most), np.intp), np.empty(most), 0
+    shared, met = np.zeros(len(profile_of), np.intp), np.empty(len(profile_of) + 1, np.intp)
     # Matched random sets have the same strata, so a tail is kept until those change.
-    computed_for = np.full(len(profiles), -1)
-    current = owners[0]
-    for entry, owner in enumerate(owners):
-        if entry and owner != owners[entry - 1]:
-            for stratum in range(len(sizes)):
-                if drawn[owner, stratum] != drawn[current, stratum]:
-                    current = owner
-        profile = profile_of[entry]
-        if computed_for[profile] != current:
-            _fill_tail(tails[profile], drawn[owner], profiles[profile], sizes, log_factorials)
-            computed_for[profile] = current
-        p_values[entry] = min(tails[profile, overlaps[entry]], 1.0)
-    return p_values
+    tails, known = np.empty((len(profiles), sets.shape[1] + 1)), np.zeros(len(profiles), np.bool_)
+    before = np.zeros(len(sizes), np.intp)
+    for number, nodes in enumerate(sets):
+        drawn, n_met = np.zeros(len(sizes), np.intp), 0
+        for node in nodes:
+            drawn[strata[node]] += 1
+            for term in terms[starts[node] : starts[node + 1]]:
+                met[n_met] = term
+                n_met += shared[term] == 0
+                shared[term] += 1
+        if (drawn != before).any():
+            known[:], before = False, drawn
+        for term in met[:n_met]:
+            profile = profile_of[term]
+            if not known[profile]:
+                _fill_tail(tails[profile], drawn, profiles[profile], sizes, log_factorials)
+                known[profile] = True
+            p_values[count] = min(tails[profile, shared[term]], 1.0)
+            if p_values[count] < below:
+                found[0, count], found[1, count], found[2, count] = number, term, shared[term]
+                count += 1
+            shared[term] = 0
+    return found[0, :count], found[1, :count], found[2, :count], p_values[:count]
 
 
 @njit(cache=True)

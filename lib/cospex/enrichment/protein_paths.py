@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cospex.readers.references.gene_sets import incidence
+from cospex.enrichment.outcome import Match
+from cospex.enrichment.reference import match_ids
+from cospex.readers.references.gene_sets import Term, incidence
 
 
 @dataclass(frozen=True)
@@ -98,3 +100,11 @@ class ProteinNetwork:
 
     def _partners(self, row: int) -> NDArray[np.int32]:
         return self.adjacency.indices[self.adjacency.indptr[row] : self.adjacency.indptr[row + 1]]
+
+
+def match_factors(
+    network: ProteinNetwork, source: str, terms: Sequence[Term], min_match_rate: float
+) -> Match:
+    ours = sorted({factor for term in terms for factor in term.factors})
+    found = sum(factor in network.row for factor in ours)
+    return match_ids(source, network.proteins, ours, found, min_match_rate)

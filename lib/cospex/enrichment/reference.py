@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from cospex.enrichment.gene_index import GeneIndex
-from cospex.enrichment.narrow_strata import narrow_strata
 from cospex.enrichment.outcome import Match
 from cospex.enrichment.regions import overlaps
 from cospex.errors import InputError
@@ -19,8 +18,12 @@ from cospex.kinds import SPLICING, Kind
 from cospex.profiles.study import Nodes
 from cospex.readers.references.factor_names import factors_of
 from cospex.readers.references.gene_sets import GeneSets, Term, incidence
+from cospex.stats.strata import LEAST_STRATUM, narrow_strata
 
 Tested = Literal["genes", "genes_and_hosts", "exons"]
+# Terms that hold this share of the nodes, as motifs and ChIP targets do, lose little in small
+# strata, and are moved by a small difference within one.
+_LARGE_TERM, _LEAST_FOR_LARGE_TERMS = 0.05, 20
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ class Reference:
         strata = np.zeros(len(self.universe), np.intp)
         for number in np.unique(self.classes):
             rows = np.flatnonzero(self.classes == number)
-            within = narrow_strata(list(self.covariates[rows].T), self.membership[rows])
+            within = narrow_strata(
+                list(self.covariates[rows].T), least_stratum(self.membership[rows])
+            )
             strata[rows] = within * len(strata) + rows[0]
         return np.unique(strata, return_inverse=True)[1]
 
@@ -84,6 +89,12 @@ class Reference:
             loci=self.loci[kept],
             matched=self.matched[numbers >= 0],
         ).without_empty_terms()
+
+
+def least_stratum(membership: csr_array) -> int:
+    sizes = membership.astype(bool).sum(axis=0)
+    large = np.square(sizes).sum() > _LARGE_TERM * membership.shape[0] * sizes.sum()
+    return _LEAST_FOR_LARGE_TERMS if large else LEAST_STRATUM
 
 
 def expression_levels(genes: pd.DataFrame) -> NDArray[np.float64]:

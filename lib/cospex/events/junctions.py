@@ -10,16 +10,15 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cospex.errors import InputError
 from cospex.events.catalogue import Catalogue
 from cospex.events.event_ids import PLACE_COLUMNS, event_ids
+from cospex.events.placing import require_annotated
 from cospex.events.quantify import Values
 from cospex.readers.chromosomes import bare_name
 from cospex.readers.splicing.events import Inclusion, varies_at_end
 
 # Without read counts, a ratio of two rare introns would pass for a measurement.
 _MIN_SHARE = 0.1
-_MIN_ANNOTATED_SHARE = 0.2
 
 # An intron's row, and the exon borders to its left and right.
 Intron = tuple[int, int, int]
@@ -60,12 +59,7 @@ def with_annotated_hosts(inclusion: Inclusion, catalogue: Catalogue) -> Inclusio
     rights = [meeting("start", introns["end"] + 1 + shift) for shift in (0, 1)]
     shift = int(len(rights[1]) > len(rights[0]))
     met = pd.concat([meeting("end", introns["start"] - 1), rights[shift]])
-    if (share := met["row"].nunique() / len(introns)) < _MIN_ANNOTATED_SHARE:
-        raise InputError(
-            f"{inclusion.source}: only {share:.0%} of the introns have a splice site of "
-            f"{catalogue.source}, so the two seem to be on different genome builds. Use one build "
-            "for all datasets and the annotation."
-        )
+    require_annotated(met["row"].nunique() / len(introns), "introns", catalogue, inclusion.source)
     met["own"] = met.groupby(["row", "gene"])["at"].transform("size")
     met["shared"] = met.groupby(["cluster", "gene"])["at"].transform("size")
     met = met.sort_values(["shared", "own", "gene"], ascending=[False, False, True])

@@ -31,7 +31,7 @@ def find_twins(datasets: Iterable[tuple[pd.Series, Values]], events: pd.DataFram
     for keys, levels in datasets:
         ranks = ranked.index.get_indexer(keys)
         ranks, levels = ranks[ranks >= 0], levels[ranks >= 0]
-        for rows in _twin_rows(hosts[ranks], levels):
+        for rows in _mirror_pairs(hosts[ranks], levels):
             counts.update(zip(*np.sort(ranks[rows], axis=0)[::-1].tolist(), strict=True))
     presence = ranked["presence"].to_numpy()
     cassette = ((ranked["type"] == "SE") & (ranked["start"] > 0)).to_numpy()
@@ -44,18 +44,18 @@ def find_twins(datasets: Iterable[tuple[pd.Series, Values]], events: pd.DataFram
     return pd.Series(ids, ranked.index[list(keepers)], dtype=str)
 
 
-def first_twins(hosts: NDArray, levels: Values) -> NDArray[np.int32]:
+def first_mirrors(hosts: NDArray, levels: Values) -> NDArray[np.int32]:
     """For each event of one dataset, the first row that it equals or mirrors, or its own."""
     firsts = np.arange(len(levels), dtype=np.int32)
-    for rows in _twin_rows(hosts, levels):
+    for rows in _mirror_pairs(hosts, levels):
         np.minimum.at(firsts, rows.max(axis=0), rows.min(axis=0))
     while (firsts[firsts] != firsts).any():
         firsts = firsts[firsts]
     return firsts
 
 
-def _twin_rows(hosts: NDArray, levels: Values) -> Iterator[NDArray[np.intp]]:
-    """Pairs of rows, as two arrays. Twins' means are equally far from 0.5, so they sort close."""
+def _mirror_pairs(hosts: NDArray, levels: Values) -> Iterator[NDArray[np.intp]]:
+    """Pairs of rows, as two arrays. Mirrors' means are equally far from 0.5, so they sort close."""
     distance = np.abs(row_means(levels) - 0.5)
     tolerance = np.minimum(_ROUNDING, _MAX_SHARE_OF_SD * spread(levels))
     order = np.lexsort((distance, hosts))

@@ -16,16 +16,21 @@ _MIN_ANNOTATED_SHARE = 0.2
 
 def check_build(events: pd.DataFrame, catalogue: Catalogue, source: str) -> None:
     """The chromosome is left out, since sources name it differently."""
-    hosted = events["host"].isin(catalogue.genes["id"].tolist())
+    hosted = pd.Index(catalogue.genes["id"]).get_indexer(events["host"]) >= 0
     placed = events[hosted & (events["start"] > 0) & (events["name"] == "")]
     starts, ends = catalogue.exons["start"], catalogue.exons["end"]
     annotated = placed["start"].isin(starts) | placed["end"].isin(ends)
     annotated |= (placed["start"] - 1).isin(ends) | (placed["end"] + 1).isin(starts)
-    if len(placed) and annotated.mean() < _MIN_ANNOTATED_SHARE:
+    if len(placed):
+        require_annotated(annotated.mean(), "events", catalogue, source)
+
+
+def require_annotated(share: float, noun: str, catalogue: Catalogue, source: str) -> None:
+    if share < _MIN_ANNOTATED_SHARE:
         raise InputError(
-            f"{source}: only {annotated.mean():.0%} of the events have a splice site of "
-            f"{catalogue.source}, so the two seem to be on different genome builds. Use one build "
-            "for all datasets and the annotation."
+            f"{source}: only {share:.0%} of the {noun} have a splice site of {catalogue.source}, "
+            "so the two seem to be on different genome builds. Use one build for all datasets "
+            "and the annotation."
         )
 
 

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from cospex.config import Config
-from cospex.events.mirrors import first_twins
+from cospex.events.mirrors import first_mirrors
 from cospex.kinds import FAMILIES, Kind, kinds_of
 from cospex.networks.factors import Factors, FactorStack
 from cospex.networks.weights import Moments, Values, z_moments
 from cospex.networks.whitening import effective_dimension, nearest, whiten
 from cospex.profiles.adjust import adjusted_inclusion
-from cospex.profiles.profile import Profile
 from cospex.profiles.stored_rows import Rows
 from cospex.profiles.study import Dataset, Nodes, Study
 from cospex.runtime.progress import progress
@@ -113,18 +112,10 @@ def own_network(
     stored, abundance = layer_rows(dataset, layer), dataset.stored("host_abundance").matrix
     hosts = nodes.hosts[dataset.exons] if stored.hosts is None else stored.hosts
     own = Rows(abundance, stored.rows if stored.hosts is None else hosts)
-    return _network(layer, stored.matrix, hosts, own, settings, starts)
+    return network_of(layer, stored.matrix, hosts, own, settings, starts)
 
 
-def profile_network(profile: Profile, layer: str, settings: Config) -> OwnNetwork:
-    """The same, before the dataset is part of any study."""
-    values = profile.expression if layer == "genes" else profile.inclusion
-    return _network(
-        layer, values, profile.hosts, Rows(profile.host_abundance, profile.hosts), settings
-    )
-
-
-def _network(
+def network_of(
     layer: str,
     values: NDArray,
     hosts: NDArray,
@@ -132,10 +123,11 @@ def _network(
     settings: Config,
     starts: bool = True,
 ) -> OwnNetwork:
+    """Of a profile's `values`. Events have their `hosts`, and those their `abundance`."""
     twins = everyone = np.arange(len(values), dtype=np.int32)
     adjusted, hosts = values[:, :0], hosts if layer == "exons" else everyone
     if layer == "exons":
-        twins = first_twins(hosts, values) if starts else everyone
+        twins = first_mirrors(hosts, values) if starts else everyone
         if settings["inclusion"] == "adjusted":
             values = adjusted = adjusted_inclusion(values, abundance[:])
     signed = layer == "exons" or settings["gene_weights"] == "absolute"

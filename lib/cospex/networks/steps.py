@@ -3,10 +3,11 @@
 from itertools import product
 
 from cospex.config import Config
-from cospex.networks.build import Network, layer_names, profile_network, searched_parts
+from cospex.networks.build import Network, layer_names, network_of, searched_parts
 from cospex.networks.store import Scales, open_network, write_listing, write_network
 from cospex.paths import ResultPaths, file_key
 from cospex.profiles.profile import Profile
+from cospex.profiles.stored_rows import Rows
 from cospex.profiles.study import load_study
 from cospex.runtime.progress import progress
 from cospex.runtime.workers import in_order
@@ -15,9 +16,11 @@ from cospex.runtime.workers import in_order
 def write_networks(
     profile: Profile, layers: list[str], settings: Config, paths: ResultPaths
 ) -> None:
+    abundance = Rows(profile.host_abundance, profile.hosts)
     for layer in layers:
         path = paths.network.format(key=file_key(profile.name), layer=layer)
-        write_network(path, profile_network(profile, layer, settings))
+        values = profile.expression if layer == "genes" else profile.inclusion
+        write_network(path, network_of(layer, values, profile.hosts, abundance, settings))
 
 
 def write_listings(paths: ResultPaths, cores: int = 1) -> None:

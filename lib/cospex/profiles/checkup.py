@@ -1,15 +1,13 @@
 """Read all of a study's inputs as the workflow would, and collect what is wrong."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from cospex.config import Config
-from cospex.errors import InputError
+from cospex.errors import noting
 from cospex.events.catalogue import make_catalogue
 from cospex.paths import DOWNLOADS
 from cospex.profiles.index import Index, build_index, dataset_table, index_settings
@@ -34,26 +32,19 @@ class Checkup:
 
 def check_inputs(inputs: Inputs, config: Config) -> Checkup:
     """For the study in the working directory. Nothing is written."""
-    problems, settings = list(inputs.problems), config["profiles"]
-
-    @contextmanager
-    def noting() -> Iterator[None]:
-        try:
-            yield
-        except InputError as problem:
-            problems.append(problem)
+    problems, settings = list(map(str, inputs.problems)), config["profiles"]
 
     catalogue = named = index = None
     synonyms = DATES_ONLY
     if Path(inputs.annotation).is_file():
-        with noting():
+        with noting(problems):
             exons = read_annotation(inputs.annotation)
             catalogue = make_catalogue(exons, settings["inclusion_rule"], inputs.annotation)
     if Path(inputs.exons).is_file():
-        with noting():
+        with noting(problems):
             named = read_exon_table(inputs.exons)
     if Path(inputs.gene_ids).is_file():
-        with noting():
+        with noting(problems):
             synonyms = read_synonyms(inputs.gene_ids, config["references"]["taxon"])
     elif inputs.gene_ids.startswith(DOWNLOADS):
         log.warning("references.gene_ids is yet to be downloaded. With it, more ids may meet.")
@@ -62,7 +53,7 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
     )
     profiles = []
     for entry in progress(inputs.entries, "Reading datasets"):
-        with noting():
+        with noting(problems):
             if complete:
                 with_exons = "exons" in inputs.layers
                 profiles.append(
@@ -71,8 +62,8 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
             else:
                 read_measurements(entry, settings)
     if profiles:
-        with noting():
+        with noting(problems):
             chosen = index_settings(config, inputs.layers == ("exons",))
             index = build_index(profiles, catalogue=catalogue, synonyms=synonyms, **chosen)
     datasets = index.datasets if index else dataset_table(profiles)
-    return Checkup(list(dict.fromkeys(map(str, problems))), datasets, index)
+    return Checkup(list(dict.fromkeys(problems)), datasets, index)

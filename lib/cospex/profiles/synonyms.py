@@ -36,6 +36,11 @@ def as_date(name: str) -> tuple[str, int] | None:
     return (_MONTHS.get(match["month"], match["month"]), int(match["day"])) if match else None
 
 
+def before_spreadsheet(name: str) -> tuple[str, ...]:
+    """The symbols that may have been turned into this name, the current one first."""
+    return _DATED.get(as_date(name) or ("", 0), ())[::-1]
+
+
 class Synonyms:
     """In order of trust: current symbols, ids, previous symbols, aliases.
 
@@ -65,9 +70,8 @@ class Synonyms:
             self._known.setdefault(old, (len(levels) + 1, symbol))
 
     def _look_up(self, name: str) -> tuple[int, str]:
-        date = as_date(name)
-        if date in _DATED:
-            return _UNKNOWN[0] - 1, self._known[_DATED[date][1]][1]
+        if symbols := before_spreadsheet(name):
+            return _UNKNOWN[0] - 1, self._known[symbols[0]][1]
         return self._known.get(bare_id(name).upper(), _UNKNOWN)
 
     def symbol(self, name: str) -> str:

@@ -13,7 +13,7 @@ from cospex.errors import InputError
 from cospex.mining.tables.marks import check_hosts
 from cospex.query.names import find_nodes
 from cospex.query.networks import Layer, Networks
-from cospex.query.one_layer import QuerySettings, Reach, find_module, plain_chain
+from cospex.query.one_layer import QueryModule, QuerySettings, find_module, plain_chain
 from cospex.query.other_layer import find_partners
 from cospex.query.stored import write_tables
 from cospex.runtime.files import split_list
@@ -114,7 +114,7 @@ def labels(nodes: pd.DataFrame, layer_name: str) -> pd.Series:
     return nodes["symbol"].where((nodes["symbol"] != "") & (layer_name != "exons"), nodes["id"])
 
 
-def _members(layer: Layer, given: np.ndarray, found: Reach) -> pd.DataFrame:
+def _members(layer: Layer, given: np.ndarray, found: QueryModule) -> pd.DataFrame:
     table = layer.nodes[["id", "symbol"]].assign(
         score=found.stationary.scores,
         in_module=layer.nodes.index.isin(found.members.nodes),
@@ -124,7 +124,7 @@ def _members(layer: Layer, given: np.ndarray, found: Reach) -> pd.DataFrame:
     return table.sort_values(["in_module", "score", "fit"], ascending=False, ignore_index=True)
 
 
-def _contributions(networks: Networks, found: Reach) -> pd.DataFrame:
+def _contributions(networks: Networks, found: QueryModule) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "dataset": networks.datasets,
@@ -137,7 +137,7 @@ def _contributions(networks: Networks, found: Reach) -> pd.DataFrame:
 
 
 def _other_layer(
-    networks: Networks, layer_name: str, found: Reach, search: QuerySettings, seed: int
+    networks: Networks, layer_name: str, found: QueryModule, search: QuerySettings, seed: int
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The table, and what the summary says of its coupled nodes."""
     if networks.study is None or len(networks.layers) < 2 or not found.active.any():
@@ -176,7 +176,9 @@ def _overlaps(families: pd.DataFrame | None, layer_name: str, ids: list[str]) ->
     return table.sort_values("jaccard", ascending=False, kind="stable", ignore_index=True)
 
 
-def _verdict(members: pd.DataFrame, layer_name: str, found: Reach, search: QuerySettings) -> str:
+def _verdict(
+    members: pd.DataFrame, layer_name: str, found: QueryModule, search: QuerySettings
+) -> str:
     if search.plain:
         return "The plain chain ranks the nodes, and neither cuts nor tests a module."
     chance = f"p = {found.p_value:.2g}"

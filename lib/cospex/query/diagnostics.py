@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.profiles.checks.layer_match import layer_relation
+from cospex.profiles.checks.layer_match import layer_agreement
 from cospex.profiles.study import Dataset, Study
 from cospex.query.answer import search_settings
 from cospex.query.edge_agreement import common_nodes, edge_agreement
 from cospex.query.networks import Layer, Networks, open_study
 from cospex.query.one_layer import QuerySettings, best_candidate, chain_around
 from cospex.runtime.files import write_result
-from cospex.stats.rows import standard_rows
+from cospex.stats.rows import standardised
 
 logger = logging.getLogger(__name__)
 
@@ -56,12 +56,12 @@ def diagnose(networks: Networks, search: QuerySettings, seed: int) -> pd.DataFra
     table["closest"] = pairwise.idxmax(axis=1).reindex(table.index, fill_value="")
     table["closest_agreement"] = pairwise.max(axis=1)
     table["flagged"] = ~(table["agreement_z"] >= AGREEING_Z) & (len(table) > 1)
-    relations = [layer_relation(dataset, study.nodes.hosts) for dataset in study.datasets]
+    matches = [layer_agreement(dataset, study.nodes.hosts) for dataset in study.datasets]
     further = pd.DataFrame(
         {
             "group": [dataset.group for dataset in study.datasets],
-            "layer_agreement": [relation.agreement for relation in relations],
-            "layer_p_value": [relation.p_value for relation in relations],
+            "layer_agreement": [match.agreement for match in matches],
+            "layer_p_value": [match.p_value for match in matches],
         }
     )
     facts = table.join(further).assign(cause=[_cause(own, study) for own in study.datasets])
@@ -73,8 +73,7 @@ def first_component(values: NDArray[np.float64]) -> float:
     """Its share of the variance of the standardised rows. A missing value counts as the mean."""
     if not len(values):
         return np.nan
-    rows = np.arange(len(values))
-    standard = np.nan_to_num(standard_rows(rows, values, rows))
+    standard = np.nan_to_num(standardised(values))
     variances = np.linalg.eigvalsh(standard.T @ standard)
     return variances[-1] / variances.sum() if variances.any() else np.nan
 
@@ -83,15 +82,17 @@ def _describe(dataset: Dataset) -> dict[str, object]:
     def missing(values: NDArray[np.float64]) -> float:
         return np.isnan(values).mean() if values.size else np.nan
 
+    # Gathered anew, since a dataset would keep its copy.
+    expression, inclusion = (dataset.stored(name)[:] for name in ("expression", "inclusion"))
     return {
         "dataset": dataset.name,
         "samples": len(dataset.samples),
         "genes": len(dataset.genes),
         "exons": len(dataset.exons),
-        "missing_expression": missing(dataset.expression),
-        "missing_inclusion": missing(dataset.inclusion),
-        "first_component_genes": first_component(dataset.expression),
-        "first_component_exons": first_component(dataset.inclusion),
+        "missing_expression": missing(expression),
+        "missing_inclusion": missing(inclusion),
+        "first_component_genes": first_component(expression),
+        "first_component_exons": first_component(inclusion),
     }
 
 

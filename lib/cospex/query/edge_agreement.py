@@ -23,12 +23,22 @@ _LEAST_EDGES = 10
 class Agreement:
     """`z` is the correlation in standard deviations of what shuffled labels would give.
 
-    `pairwise` is datasets x datasets. All are NaN where too few edges are shared.
+    Both are NaN where too few edges are shared. `sampled` is datasets x some centred edges.
     """
 
     correlation: NDArray[np.float64]
     z: NDArray[np.float64]
-    pairwise: NDArray[np.float64]
+    sampled: NDArray[np.float32]
+
+    @property
+    def pairwise(self) -> NDArray[np.float64]:
+        """The correlation of each two datasets, over the edges that both have, or NaN."""
+        known, edges = np.isfinite(self.sampled).astype(np.float32), np.nan_to_num(self.sampled)
+        squares = (edges**2 @ known.T).astype(np.float64)
+        lengths = np.sqrt(squares * squares.T)
+        lengths[(known @ known.T < _LEAST_EDGES) | (lengths == 0)] = np.nan
+        np.fill_diagonal(lengths, np.nan)
+        return edges @ edges.T / lengths
 
 
 def common_nodes(stack: Stack, count: int, seed: int) -> NDArray[np.int64]:
@@ -47,6 +57,7 @@ def edge_agreement(stack: Stack, seed: int) -> Agreement:
     total = np.zeros((len(panel), len(panel)), np.float32)
     edges = np.flatnonzero(np.tri(len(panel), k=-1, dtype=bool))
     edges = np.random.default_rng(seed).choice(edges, min(len(edges), _SAMPLED_EDGES), False)
+    heads, tails = np.divmod(edges, len(panel))
     sampled = np.full((stack.n_datasets, len(edges)), np.nan, np.float32)
     kept = {k: stack.matrix(k, panel[present[k]]) for k in compared[:_KEPT]}
 
@@ -54,35 +65,27 @@ def edge_agreement(stack: Stack, seed: int) -> Agreement:
         return _pattern(kept[k] if k in kept else stack.matrix(k, panel[present[k]]))
 
     for k in compared:
-        own = np.full_like(total, np.nan)
-        own[np.ix_(present[k], present[k])] = pattern(k)
-        sampled[k] = own.ravel()[edges]
-        np.add(total, own, out=total, where=~np.isnan(own))
+        own, has = pattern(k), np.isin(np.arange(len(panel)), present[k])
+        if not has.all():
+            places = np.where(has, has.cumsum() - 1, -1)
+            own = np.pad(own, (0, 1))[places].take(places, axis=1)
+        sampled[k] = np.where(has[heads] & has[tails], own.take(edges), np.nan)
+        total += own
     correlation, z = np.full((2, stack.n_datasets), np.nan)
     for k in compared:
         own, size = pattern(k), len(present[k])
-        others = _centred(total[present[k]][:, present[k]] - own)
+        others = _centred(total[present[k]].take(present[k], axis=1) - own)
         if own.any() and others.any():
             correlation[k] = (own * others).sum() / np.sqrt((others**2).sum())
             # The variance of this correlation over all relabellings is 2 / (n (n - 3)).
             z[k] = correlation[k] * np.sqrt(size * (size - 3) / 2)
-    return Agreement(correlation, z, _pairwise(sampled))
-
-
-def _pairwise(edges: NDArray[np.float32]) -> NDArray[np.float64]:
-    """The correlation of each two centred rows, over the edges that both have."""
-    known, edges = np.isfinite(edges).astype(np.float32), np.nan_to_num(edges)
-    squares = (edges**2 @ known.T).astype(np.float64)
-    lengths = np.sqrt(squares * squares.T)
-    lengths[(known @ known.T < _LEAST_EDGES) | (lengths == 0)] = np.nan
-    np.fill_diagonal(lengths, np.nan)
-    return edges @ edges.T / lengths
+    return Agreement(correlation, z, sampled)
 
 
 def _pattern(weights: NDArray[np.uint8]) -> NDArray[np.float32]:
     """The sharpened weights, centred and of length 1."""
     sharpened = np.linspace(0, 1, FULL_WEIGHT + 1, dtype=np.float32) ** _POWER
-    edges = _centred(sharpened[weights])
+    edges = _centred(sharpened.take(weights))
     return edges / (np.sqrt((edges**2).sum()) or 1)
 
 

@@ -66,7 +66,7 @@ class QuerySettings:
 
 
 @dataclass(frozen=True)
-class Reach:
+class QueryModule:
     """Without a module `members` is empty. The plain chain has the given nodes there."""
 
     members: Oriented
@@ -86,14 +86,14 @@ class Candidate:
     score: float
 
 
-def plain_chain(stack: Stack, given: NDArray, search: QuerySettings) -> Reach:
+def plain_chain(stack: Stack, given: NDArray, search: QuerySettings) -> QueryModule:
     """The published method: all nodes, the weights as they are, and no cut."""
     stationary = _chain(stack, given, np.arange(stack.n_nodes), search)
     unknown = np.full(stack.n_nodes, np.nan)
     return _without_module(stack, stack.oriented(given), unknown, np.nan, stationary)
 
 
-def find_module(layers: Layers, given: NDArray, search: QuerySettings, seed: int) -> Reach:
+def find_module(layers: Layers, given: NDArray, search: QuerySettings, seed: int) -> QueryModule:
     """The null takes the best module that grows from the given nodes in each scramble."""
     (stack,) = layers.stacks
     found = best_candidate(layers, given, search)
@@ -106,7 +106,7 @@ def find_module(layers: Layers, given: NDArray, search: QuerySettings, seed: int
     stationary = chain_around(stack, found.members.nodes, found.fit, search)
     active = guides_of(layers, (found.members,)).active
     heaviness = stack.heaviness(found.members.nodes)
-    return Reach(found.members, found.fit, chance, stationary, heaviness, active)
+    return QueryModule(found.members, found.fit, chance, stationary, heaviness, active)
 
 
 def best_candidate(layers: Layers, given: NDArray, search: QuerySettings) -> Candidate:
@@ -155,14 +155,14 @@ def _closeness(stack: Stack, members: Oriented) -> NDArray[np.float32]:
 
 
 def _joined(layers: Layers, grown: Grown, given: NDArray, search: QuerySettings) -> Candidate:
-    (standing,), (members,) = weigh(layers, grown.module).layers, grown.module
-    fit = standing.fit(members)[0].astype(np.float64)
+    (weighed,), (members,) = weigh(layers, grown.module).layers, grown.module
+    fit = weighed.fit(members)[0].astype(np.float64)
     fitting = given[np.isin(given, members.nodes) | (fit[given] >= _GIVEN_FIT)]
     others = members.nodes[~np.isin(layers.hosts[members.nodes], layers.hosts[given])]
     nodes = np.concatenate([fitting, others[: max(search.max_size - len(given), 0)]])
     directed = not grown.scores.direction < tuning.LEAST_DIRECTION
     whole = directed and 2 * len(fitting) >= len(given) and len(nodes) >= MIN_SIZE
-    return Candidate(standing.oriented(nodes if whole else nodes[:0]), fit, grown.scores.recurrence)
+    return Candidate(weighed.oriented(nodes if whole else nodes[:0]), fit, grown.scores.recurrence)
 
 
 def _chain(stack: Stack, sources: NDArray, nodes: NDArray, search: QuerySettings) -> Stationary:
@@ -175,6 +175,6 @@ def _chain(stack: Stack, sources: NDArray, nodes: NDArray, search: QuerySettings
 
 def _without_module(
     stack: Stack, members: Oriented, fit: NDArray, chance: float, stationary: Stationary
-) -> Reach:
+) -> QueryModule:
     unknown, inactive = np.full(stack.n_datasets, np.nan), np.zeros(stack.n_datasets, bool)
-    return Reach(members, fit, chance, stationary, unknown, inactive)
+    return QueryModule(members, fit, chance, stationary, unknown, inactive)

@@ -11,9 +11,9 @@ from cospex.mining import tuning
 from cospex.mining.growth.grow import Grown, grow
 from cospex.mining.growth.starts import edge_starts
 from cospex.mining.model import Layers, Limits
-from cospex.mining.significance.shuffles import Trade, strata
 from cospex.networks.stack import Oriented, Stack, aligned
 from cospex.query.one_layer import MIN_SIZE, QuerySettings
+from cospex.stats.strata import Trade, halved_strata
 
 _STARTS = 3
 # Starts cost the square of the nodes, so they come from the module's best hosts.
@@ -65,7 +65,7 @@ def _like_hosts(level: NDArray, both: Sequence[Stack], datasets: NDArray) -> NDA
     ]
     features = np.column_stack([(level - level.mean()) / (level.std() or 1), *present])
     numbers, hosting = np.zeros(len(level), np.int64), np.unique(both[-1].hosts)
-    numbers[hosting] = strata(features[hosting])
+    numbers[hosting] = halved_strata(features[hosting])
     return numbers
 
 

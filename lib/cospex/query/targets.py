@@ -11,7 +11,7 @@ from cospex.errors import InputError
 from cospex.profiles.study import Dataset, Study
 from cospex.query.names import find_gene, node_table
 from cospex.stats.fdr import benjamini_hochberg
-from cospex.stats.pooling import Weighted, as_one, two_sided
+from cospex.stats.pooling import Weighted, stouffer_terms, two_sided
 from cospex.stats.ranks import normal_scores
 from cospex.stats.rows import centred_unit_rows, spread
 
@@ -45,9 +45,8 @@ def find_targets(whole: Study, gene: str, dropped: pd.DataFrame | None = None) -
     sums = np.zeros((6, len(nodes.exons)))
     for group in np.unique(groups[groups >= 0]):
         own = (factors[k].evidence(len(nodes.exons)) for k in np.flatnonzero(groups == group))
-        weight, (r, z, mean, deviation), counts = as_one(own)
-        terms = weight**2, weight**2 * r, weight * z, weight * mean, (weight * deviation) ** 2
-        sums += *terms, counts
+        *terms, deviation, counts = stouffer_terms(own)
+        sums += *terms, deviation**2, counts
     tested = (sums[0] > 0) & (nodes.hosts != number)
     squares, r, z, mean, variance, counts = sums[:, tested]
     types = nodes.exons["type"][tested]

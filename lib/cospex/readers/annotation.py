@@ -22,8 +22,6 @@ _GFF3_KEYS = frozenset(
 )
 _CHILDLESS = frozenset(["CDS", "five_prime_UTR", "three_prime_UTR", "start_codon", "stop_codon"])
 
-Exon = tuple[str, int, int, str, str, str, str]
-
 
 def read_annotation(path: str | Path) -> pd.DataFrame:
     """A row for each exon of each transcript, with `COLUMNS`. Places are 1-based and inclusive.
@@ -34,8 +32,7 @@ def read_annotation(path: str | Path) -> pd.DataFrame:
     first = next((cells for _, cells in feature_lines(path) if cells[2] == "exon"), None)
     if first is None:
         raise InputError(f"{path} has no `exon` lines. Give a GTF or GFF3 file with exons.")
-    rows = _gff3_exons(path) if _GFF3_START.match(first[8]) else _gtf_exons(path)
-    exons = pd.DataFrame(rows, columns=list(COLUMNS))
+    exons = _gff3_exons(path) if _GFF3_START.match(first[8]) else _gtf_exons(path)
     exons = _one_copy_each(exons[~exons["transcript"].str.endswith("_PAR_Y")])
     return exons.drop_duplicates(["transcript", "start", "end"]).reset_index(drop=True)
 
@@ -81,16 +78,17 @@ def gtf_attributes(text: str) -> dict[str, str]:
 
 
 def _place(path: str | Path, number: int, cells: list[str]) -> tuple[str, int, int, str]:
-    if not (cells[3].isdecimal() and cells[4].isdecimal() and int(cells[3]) <= int(cells[4])):
+    whole = cells[3].isdecimal() and cells[4].isdecimal()
+    if not whole or (start := int(cells[3])) > (end := int(cells[4])):
         raise InputError(
             f"{path}, line {number}: `{cells[3]}` to `{cells[4]}` is no interval. "
             "Give whole numbers, the smaller first."
         )
-    return intern(cells[0]), int(cells[3]), int(cells[4]), cells[6]
+    return intern(cells[0]), start, end, cells[6]
 
 
-def _gtf_exons(path: str | Path) -> list[Exon]:
-    exons: list[Exon] = []
+def _gtf_exons(path: str | Path) -> pd.DataFrame:
+    exons: list[tuple] = []
     symbols: dict[str, str] = {}
     opening = ""
     for number, cells in feature_lines(path):
@@ -116,13 +114,14 @@ def _gtf_exons(path: str | Path) -> list[Exon]:
             raise InputError(
                 f"{path}, line {number}: an exon without gene_id or transcript_id. Add both."
             )
-        exons.append((*_place(path, number, cells), intern(gene), intern(transcript), ""))
+        exons.append((*_place(path, number, cells), intern(gene), intern(transcript)))
         ids = _GTF_IDS.match(cells[8])
         opening = ids[0] if ids else ""
-    return [(*exon[:6], symbols.get(exon[4], "")) for exon in exons]
+    table = pd.DataFrame(exons, columns=COLUMNS[:-1]).astype({"gene": str, "transcript": str})
+    return table.assign(symbol=[symbols.get(exon[4], "") for exon in exons])
 
 
-def _gff3_exons(path: str | Path) -> list[Exon]:
+def _gff3_exons(path: str | Path) -> pd.DataFrame:
     features: dict[str, dict[str, str]] = {}
     children = []
     for number, cells in feature_lines(path):
@@ -140,7 +139,7 @@ def _gff3_exons(path: str | Path) -> list[Exon]:
     names = {parent: _gff3_names(parent, features) for parent in {p for _, p in children}}
     if not any(parent in features for parent in names):
         raise InputError(f"{path} has no transcript lines, so exons have no genes. Give them too.")
-    return [(*place, *names[parent]) for place, parent in children]
+    return pd.DataFrame([(*place, *names[parent]) for place, parent in children], columns=COLUMNS)
 
 
 def _gff3_names(parent: str, features: dict[str, dict[str, str]]) -> tuple[str, str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
+# Alternative contigs, patches and unplaced sequences.
 _SECONDARY = re.compile(
     r"_(alt|fix|random|decoy|hap\d+)$|^chrUn|^N[TW]_|^CHR_|^HSCHR|PATCH|^(GL|KI|K[BNQVZ]|JH|M[LU])\d{6}"
 )
@@ -16,14 +17,9 @@ _REFSEQ = {
 } | {"NC_012920": "MT", "NC_005089": "MT"}
 
 
-def is_secondary(name: str) -> bool:
-    """Whether a sequence is an alternative contig, a patch, or unplaced."""
-    return bool(_SECONDARY.search(name))
-
-
 def remoteness(name: str) -> int:
     """Of the copies of a transcript, the one on the least remote sequence counts."""
-    return 2 if is_secondary(name) else int(bool(_Y.fullmatch(name)))
+    return 2 if _SECONDARY.search(name) else int(bool(_Y.fullmatch(name)))
 
 
 def one_style(names: Iterable[str], model: Collection[str]) -> dict[str, str]:

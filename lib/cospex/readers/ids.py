@@ -33,7 +33,7 @@ def named(name: str) -> str:
 
 
 def unprefixed(name: str) -> str:
-    return _PREFIX.sub("", name)
+    return name[match.end() :] if (match := _PREFIX.match(name)) else name
 
 
 def bare_id(name: str) -> str:
@@ -43,7 +43,7 @@ def bare_id(name: str) -> str:
 
 def split_joined(name: str) -> tuple[str, str]:
     """The id and the name in `ENSG00000141510_TP53` or `TP53|7157`, or else `name` and ""."""
-    for form in _JOINED:
+    for form in () if name.isalnum() else _JOINED:
         if match := form.fullmatch(name):
             return match["id"], named(match["name"].strip("?"))
     return name, ""

@@ -15,7 +15,7 @@ from cospex.readers.ids import is_accession
 from cospex.readers.numbers import MISSING, full_rows, is_number, read_numbers, sampled_numbers
 from cospex.readers.sample_files import sample_names
 from cospex.readers.statistic_values import MIN_ROWS, confirmed
-from cospex.readers.table import Table, column_key, first_few
+from cospex.readers.table import Table, column_key, distinct_samples, first_few, no_rows
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ def read_matrix(
     """Read all samples, or only the `wanted` ones, which are samples whatever they are called."""
     head = [cells for _, cells in islice(full_rows(table), _SAMPLED_ROWS)]
     if not head:
-        raise InputError(f"{table.path} has a header and no rows. Give the whole table.")
+        raise no_rows(table)
     filled = [
         [cell for cells in head if (cell := cells[column].strip()).lower() not in MISSING]
         for column in range(len(table.header))
@@ -262,11 +262,7 @@ def _check_names(table: Table, names: list[str], ids: int) -> None:
             "numbers are the names, call the first column `id`."
         )
     _refuse_features(names, str(table.path))
-    repeated = pd.Index(names).duplicated()
-    if repeated.any():
-        raise InputError(
-            f"{place}: duplicate sample `{names[repeated.argmax()]}`. Rename or remove one."
-        )
+    distinct_samples(table, names)
 
 
 def _refuse_features(names: list[str], source: str) -> None:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from cospex.errors import InputError
 from cospex.readers.plain_numbers import read_plain_numbers
-from cospex.readers.table import Table, open_table
+from cospex.readers.table import Table, no_rows, open_table
 
 MISSING = frozenset(["", "na", "nan", "n/a", "#n/a", "<na>", "null", "none", ".", "-", "–", "—"])
 _GROUPED = {
@@ -57,7 +57,7 @@ def _read_rows(
         lines, text, matrix = _read(table, [ids, *labels], columns, _decimal_mark(table, columns))
     index = pd.Index([cells[0] for cells in text], dtype=str)
     if index.empty:
-        raise InputError(f"{table.path} has a header and no rows. Give the whole table.")
+        raise no_rows(table)
     if unique and "" in index:
         line = lines[np.argmax(index == "")]
         raise InputError(

@@ -218,3 +218,17 @@ def _lacks_first_name(header: list[str], body: list[list[str]]) -> bool:
 def first_few(items: Sequence[str], most: int = 10) -> str:
     """A list for a message."""
     return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
+def no_rows(table: Table) -> InputError:
+    return InputError(f"{table.path} has a header and no rows. Give the whole table.")
+
+
+def distinct_samples(table: Table, names: Sequence[str]) -> pd.Index:
+    samples = pd.Index(names)
+    if samples.has_duplicates:
+        raise InputError(
+            f"{table.path}, line {table.header_line}: duplicate sample "
+            f"`{samples[samples.duplicated()][0]}`. Rename or remove one."
+        )
+    return samples

@@ -11,7 +11,6 @@ from scipy.stats import poisson
 
 from cospex.associations.numbered_cores import Core, Members
 from cospex.associations.sample_scores import sample_scores
-from cospex.enrichment.draws import Sampler, stratify
 from cospex.kinds import Kind
 from cospex.mining.growth.activity import guides_of
 from cospex.mining.growth.loadings import weigh
@@ -28,6 +27,7 @@ from cospex.runtime.progress import progress
 from cospex.runtime.workers import in_order
 from cospex.stats.fdr import benjamini_hochberg
 from cospex.stats.rows import row_means
+from cospex.stats.strata import Sampler, quantile_strata
 
 LEAST_MEMBERS = 3
 # Besag and Clifford's sequential test: drawing stops at this many sets as coherent as the real one.
@@ -107,7 +107,9 @@ class _Trial:
         self.complete = len(names) == len(layer_names(alone.nodes))
         stacks = [build_stack(alone, name, config["network"], starts=False) for name in names]
         self.layers = study_layers(alone, stacks)
-        self.samplers = [Sampler(stratify(_covariates(self.dataset, name))) for name in names]
+        self.samplers = [
+            Sampler(quantile_strata(_covariates(self.dataset, name))) for name in names
+        ]
 
     def row(self, core: Core) -> dict[str, Any]:
         layers = self.layers

@@ -27,6 +27,12 @@ def correlate(patterns: NDArray, rows: NDArray, paired: bool = False) -> tuple[N
     return np.clip((counts * dot(x, y) - sum_x * sum_y) / np.sqrt(spreads), -1, 1), counts
 
 
+def row_correlations(one: NDArray, other: NDArray) -> NDArray[np.float64]:
+    """Of each row with its own in `other`. NaN where they share fewer than three samples."""
+    r, counts = correlate(one, other, paired=True)
+    return np.where(counts >= 3, r, np.nan)
+
+
 def sampling_z(r: NDArray, freedom: NDArray) -> NDArray:
     """The normal deviate of r's t test, by Wallace's approximation. It is at most that of one
     order of the samples among all. NaN where too few are left."""

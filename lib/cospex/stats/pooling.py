@@ -20,5 +20,12 @@ def as_one(group: Iterable[Weighted]) -> tuple[NDArray, NDArray, NDArray]:
     return total / np.maximum(counts, 1), sums / np.where(total > 0, total, 1), counts
 
 
+def stouffer_terms(group: Iterable[Weighted]) -> list[NDArray]:
+    """What a group adds to Stouffer's sums, where each dataset gives r and then some deviates:
+    the squared weight, that times r, the weight times each deviate, and the count of datasets."""
+    weight, (r, *deviates), counts = as_one(group)
+    return [weight**2, weight**2 * r, *(weight * z for z in deviates), counts]
+
+
 def two_sided(z: NDArray) -> NDArray[np.float64]:
     return 2 * ndtr(-np.abs(np.asarray(z, np.float64)))

@@ -8,12 +8,18 @@ _CONSTANT, _NO_LENGTH = 1e-12, 1e-9
 
 def row_means(values: NDArray) -> NDArray:
     """Over the measured samples; 0 where there is none."""
-    return np.nansum(values, axis=1) / np.maximum(np.isfinite(values).sum(axis=1), 1)
+    known = np.isfinite(values)
+    return np.where(known, values, 0).sum(axis=1) / np.maximum(known.sum(axis=1), 1)
+
+
+def centred(rows: NDArray) -> NDArray:
+    """With 0 for a missing value."""
+    return np.where(np.isfinite(rows), rows - row_means(rows)[:, None], 0)
 
 
 def spread(values: NDArray) -> NDArray:
     """Each row's standard deviation over its measured samples."""
-    squares = np.nansum((values - row_means(values)[:, None]) ** 2, axis=1)
+    squares = (centred(values) ** 2).sum(axis=1)
     return np.sqrt(squares / np.maximum(np.isfinite(values).sum(axis=1) - 1, 1))
 
 
@@ -24,8 +30,7 @@ def unit_rows(rows: NDArray) -> NDArray:
 
 
 def centred_unit_rows(rows: NDArray) -> NDArray:
-    """With 0 for a missing value."""
-    return unit_rows(np.nan_to_num(rows - row_means(rows)[:, None]))
+    return unit_rows(centred(rows))
 
 
 def standard_rows(present: NDArray, values: NDArray, nodes: NDArray) -> NDArray[np.float64]:
@@ -38,12 +43,13 @@ def standard_rows(present: NDArray, values: NDArray, nodes: NDArray) -> NDArray[
 
 def standardised(rows: NDArray) -> NDArray[np.float64]:
     """A constant row is all NaN."""
-    centred = rows - row_means(rows)[:, None]
-    deviations = np.sqrt(row_means(centred**2))[:, None]
-    return centred / np.where(deviations > _CONSTANT, deviations, np.nan)
+    offsets = rows - row_means(rows)[:, None]
+    deviations = np.sqrt(row_means(offsets**2))[:, None]
+    return offsets / np.where(deviations > _CONSTANT, deviations, np.nan)
 
 
-def signed_mean(standard: NDArray, signs: NDArray) -> NDArray[np.float64]:
+def signed_mean(standard: NDArray, signs: NDArray | None = None) -> NDArray[np.float64]:
     """The mean of the measured rows times their signs. NaN in a sample that measures none."""
-    measured = np.isfinite(standard).sum(axis=0)
-    return signs @ np.nan_to_num(standard) / np.where(measured, measured, np.nan)
+    known, signs = np.isfinite(standard), np.ones(len(standard)) if signs is None else signs
+    measured = known.sum(axis=0)
+    return signs @ np.where(known, standard, 0) / np.where(measured, measured, np.nan)

@@ -15,17 +15,12 @@ from cospex.mining.paper.definition import (
     coverage,
     maximal_clusters,
 )
-from cospex.mining.tables.marks import (
-    LayerValues,
-    check_hosts,
-    correlation,
-    followed_measures,
-    is_broad,
-)
+from cospex.mining.tables.marks import LayerValues, check_hosts, followed_measures, is_broad
 from cospex.mining.tables.places import Neighbourhoods
 from cospex.networks.build import layer_names, layer_rows
 from cospex.profiles.checks.quality import measures_of
 from cospex.profiles.study import Study
+from cospex.stats.correlation import row_correlations
 
 Row = dict[str, Any]
 # The weights of a large set are taken for a few datasets at a time, up to this many.
@@ -162,10 +157,16 @@ class Describer:
         self, core: Module, heaviness: NDArray, active: NDArray, scores: Mapping[int, list[NDArray]]
     ) -> Iterator[Row]:
         columns = [f"{layer.removesuffix('s')}_heaviness" for layer in self.layer_names]
-        for k, (name, own) in enumerate(zip(self.names, heaviness.T, strict=True)):
-            row = {"dataset": name, "active": k in active} | dict(zip(columns, own, strict=True))
-            if self.layers.coupled:
-                # As members.tsv orients them.
-                turn = np.prod([members.signs[0] for members in core])
-                row["layer_correlation"] = turn * correlation(*scores[k])
-            yield row
+        measured = dict(zip(columns, heaviness, strict=True))
+        if self.layers.coupled:
+            # Padded with missing samples, so that all datasets take one call.
+            width = max(len(dataset.samples) for dataset in self.study.datasets)
+            padded = np.full((2, len(self.names), width), np.nan)
+            for k, own in scores.items():
+                padded[:, k, : len(own[0])] = own
+            # As members.tsv orients them.
+            turn = np.prod([members.signs[0] for members in core])
+            measured["layer_correlation"] = turn * row_correlations(*padded)
+        chosen = set(active.tolist())
+        for k, name in enumerate(self.names):
+            yield {"dataset": name, "active": k in chosen} | {c: v[k] for c, v in measured.items()}

@@ -11,7 +11,8 @@ from cospex.profiles.adjust import adjusted_inclusion
 from cospex.profiles.presence import MIN_SAMPLES
 from cospex.profiles.stored_rows import Rows
 from cospex.profiles.study import Dataset
-from cospex.stats.rows import row_means, signed_mean, standardised
+from cospex.stats.correlation import row_correlations
+from cospex.stats.rows import centred, row_means, signed_mean, standardised
 
 # A finding follows what explains this share of it. Where one factor drives both layers, hosts of
 # reliability r explain r (2 - r), which is just above this for the loosest genes of a cluster.
@@ -35,10 +36,12 @@ def explained_share(adjustments: Iterable[Adjustment]) -> float:
     none to remove."""
     whole = left = 0.0
     for each in adjustments:
-        spare = max(each.spare, 1)
-        whole += spare * _coherence(each.before, each.before, each.signs)
+        spare, before = max(each.spare, 1), centred(each.before)
+        lengths = np.linalg.norm(before, axis=1, keepdims=True)
+        lengths[lengths == 0] = np.inf
+        whole += spare * _coherence(before / lengths, each.signs)
         # The slope uses up a sample, and so some coherence, whatever it was fitted to.
-        left += (spare + 1) * _coherence(each.after, each.before, each.signs)
+        left += (spare + 1) * _coherence(centred(each.after) / lengths, each.signs)
     return float(np.clip(1 - left / whole, 0, 1)) if whole > 0 else np.nan
 
 
@@ -71,7 +74,7 @@ def check_hosts(datasets: Sequence[Dataset], exons: Oriented) -> HostCheck:
         # Against raw inclusion, coherence in shallow samples goes; against scaled, only the trend.
         against_raw.append(Adjustment(inclusion, adjusted, signs, spare))
         against_scaled.append(Adjustment(scaled, adjusted, signs, spare))
-        correlations += map(correlation, inclusion, np.log2(np.maximum(abundance, 0) + 1))
+        correlations += row_correlations(inclusion, np.log2(np.maximum(abundance, 0) + 1)).tolist()
     sizes = np.abs([r for r in correlations if not np.isnan(r)])
     explained = np.fmax(explained_share(against_raw), explained_share(against_scaled))
     return HostCheck(float(explained), float(np.median(sizes)) if len(sizes) else np.nan)
@@ -96,11 +99,7 @@ def followed_measures(
 
 def correlation(one: NDArray, other: NDArray) -> float:
     """Pearson's, over the samples that both have. NaN if either is constant there."""
-    both = np.isfinite(one) & np.isfinite(other)
-    if both.sum() < 3 or not np.ptp(one[both]) or not np.ptp(other[both]):
-        return np.nan
-    one, other = one[both] - one[both].mean(), other[both] - other[both].mean()
-    return float(one @ other / np.sqrt((one @ one) * (other @ other)))
+    return float(row_correlations(one[None], other[None])[0])
 
 
 class LayerValues:
@@ -145,12 +144,6 @@ def _among(present: NDArray, members: Oriented) -> tuple[NDArray, NDArray]:
     return rows[found], members.signs[found]
 
 
-def _coherence(values: NDArray, whole: NDArray, signs: NDArray) -> float:
-    """The rows' oriented covariance, summed over pairs, where those of `whole` have variance 1."""
-
-    def centred(rows: NDArray) -> NDArray:
-        return np.nan_to_num(rows - row_means(rows)[:, None])
-
-    lengths = np.linalg.norm(centred(whole), axis=1, keepdims=True)
-    rows = centred(values) / np.where(lengths > 0, lengths, np.inf)
+def _coherence(rows: NDArray, signs: NDArray) -> float:
+    """The centred rows' oriented covariance, summed over pairs."""
     return float(((signs @ rows) ** 2).sum() - (rows**2).sum())

@@ -30,8 +30,7 @@ class Neighbourhoods:
         chromosomes = nodes.genes["chrom"].to_numpy(object, copy=True)
         placed = (nodes.exons["chrom"] != "").to_numpy()
         chromosomes[nodes.hosts[placed]] = nodes.exons["chrom"].to_numpy()[placed]
-        bands = nodes.genes.get("band", pd.Series("", nodes.genes.index))
-        arms = bands.str.extract(r"^(\w+?[pq])", expand=False).fillna("")
+        arms = nodes.genes["band"].str.extract(r"^(\w+?[pq])", expand=False).fillna("")
         self._maps = [arms, arms.str[:-1], pd.Series(chromosomes, dtype=str)]
         self._maps = [own.str.removeprefix("chr") for own in self._maps if (own != "").any()]
         self._shares = [own[own != ""].value_counts(normalize=True) for own in self._maps]

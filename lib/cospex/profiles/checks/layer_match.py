@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from cospex.events.quantify import Values
 from cospex.profiles.study import Dataset
 from cospex.stats.ranks import midranks
-from cospex.stats.rows import row_means
+from cospex.stats.rows import centred_unit_rows, unit_rows
 
 Order = NDArray[np.intp]
 
@@ -27,7 +27,7 @@ _CLEAR_GAIN = 5.0
 
 
 @dataclass(frozen=True)
-class Relation:
+class LayerAgreement:
     """`agreement` is the correlation between the two layers' sample-by-sample similarities.
 
     `p_value` is the share of random pairings that do as well, by that and by how closely events
@@ -38,32 +38,27 @@ class Relation:
     p_value: float
 
 
-def layer_relation(dataset: Dataset, hosts: NDArray[np.int32]) -> Relation:
+def layer_agreement(dataset: Dataset, hosts: NDArray[np.int32]) -> LayerAgreement:
     """`hosts` is `Nodes.hosts`. The result depends on no seed."""
     if min(len(dataset.genes), len(dataset.exons)) < 2 or len(dataset.samples) < 3:
-        return Relation(np.nan, np.nan)
+        return LayerAgreement(np.nan, np.nan)
     samples = _spaced(len(dataset.samples), _MAX_SAMPLES)
-    exons = _spaced(len(dataset.exons), _MAX_ROWS)
-    events = _scores(dataset.inclusion[exons][:, samples])
-    genes = _scores(dataset.expression[_spaced(len(dataset.genes), _MAX_ROWS)][:, samples])
+    exons, expression = _spaced(len(dataset.exons), _MAX_ROWS), dataset.stored("expression")
+    events = _scores(dataset.stored("inclusion")[exons][:, samples])
+    genes = _scores(expression[_spaced(len(dataset.genes), _MAX_ROWS)][:, samples])
     hosted = np.isin(hosts[dataset.exons[exons]], dataset.genes)
     rows = np.searchsorted(dataset.genes, hosts[dataset.exons[exons[hosted]]])
-    followers, followed = events[hosted].T, _scores(dataset.expression[rows][:, samples]).T
+    # Copied, so that reordering the samples moves whole rows.
+    levels, of_hosts = events[hosted].T.copy(), _scores(expression[rows][:, samples]).T.copy()
     of_events, of_genes = _similarity(events), _similarity(genes)
-    rng = np.random.default_rng(0)
-    orders = [np.arange(len(samples))]
-    orders += [rng.permutation(len(samples)) for _ in range(_PERMUTATIONS)]
-    measures = np.array(
-        [
-            (
-                (of_events[np.ix_(order, order)] * of_genes).sum(),
-                (np.einsum("se,se->e", followers[order], followed) ** 2).sum(),
-            )
-            for order in orders
-        ]
-    )
+    orders = np.tile(np.arange(len(samples)), (1 + _PERMUTATIONS, 1))
+    orders[1:] = np.random.default_rng(0).permuted(orders[1:], axis=1)
+    measures = np.empty((len(orders), 2))
+    for row, order in zip(measures, orders, strict=True):
+        with_hosts = np.einsum("se,se->e", levels[order], of_hosts)
+        row[:] = np.vdot(of_events[order].take(order, 1), of_genes), with_hosts @ with_hosts
     combined = (measures / np.maximum(measures.std(axis=0), 1e-12)).sum(axis=1)
-    return Relation(float(measures[0, 0]), float((combined >= combined[0] - 1e-9).mean()))
+    return LayerAgreement(float(measures[0, 0]), float((combined >= combined[0] - 1e-9).mean()))
 
 
 def better_pairing(inclusion: Values, expression: Values, hosts: NDArray) -> Order | None:
@@ -85,7 +80,7 @@ def better_pairing(inclusion: Values, expression: Values, hosts: NDArray) -> Ord
     orders = [_best_order(events[sought], genes[sought]) for sought in halves]
     if (np.array(orders) == np.arange(inclusion.shape[1])).all():
         return None
-    doubles, gains = whitened[_doubles(scores)[owners]], []
+    doubles, gains = whitened[_closest_rows(scores)[owners]], []
     for order, judged in zip(orders, halves[::-1], strict=True):
         gains.append(_gain(events[judged], genes[judged], doubles[judged], owners[judged], order))
     if sum(gains) / np.sqrt(2) < _CLEAR_GAIN:
@@ -98,19 +93,14 @@ def _spaced(count: int, most: int) -> NDArray[np.intp]:
     return np.linspace(0, count, min(count, most), endpoint=False).astype(np.intp)
 
 
-def _unit(rows: Values) -> Values:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
-
-
 def _scores(values: Values) -> Values:
     """Centred ranks at unit length, 0 where missing."""
-    ranks = midranks(values)
-    return _unit(np.nan_to_num(ranks - row_means(ranks)[:, None]))
+    return centred_unit_rows(midranks(values))
 
 
 def _similarity(scores: Values) -> Values:
     """The correlations of different samples, centred and at unit length as a whole."""
-    samples = _unit(scores.T)
+    samples = unit_rows(scores.T)
     similarity, apart = samples @ samples.T, ~np.eye(len(samples), dtype=bool)
     centred = (similarity - similarity[apart].mean()) * apart
     return centred / max(float(np.linalg.norm(centred)), 1e-12)
@@ -120,10 +110,10 @@ def _whitened(scores: Values) -> Values:
     """With every direction among the samples at about the same variance."""
     variances, directions = np.linalg.eigh(scores.T @ scores)
     weights = 1 / np.sqrt(np.abs(variances) + _RIDGE * variances.mean() + 1e-12)
-    return _unit(scores @ (directions * weights @ directions.T))
+    return unit_rows(scores @ (directions * weights @ directions.T))
 
 
-def _doubles(scores: Values) -> NDArray[np.intp]:
+def _closest_rows(scores: Values) -> NDArray[np.intp]:
     """The other row that each row is most correlated with."""
     doubles, rows = [], scores.astype(np.float32)
     columns = np.ascontiguousarray(rows.T)
@@ -136,7 +126,7 @@ def _doubles(scores: Values) -> NDArray[np.intp]:
     return np.concatenate(doubles)
 
 
-def _following(events: Values, genes: Values, order: Order) -> Values:
+def _fit_to_hosts(events: Values, genes: Values, order: Order) -> Values:
     """Each event's squared correlation with its host, less that with the average host."""
     paired = events[:, order]
     average = ((paired @ (genes.T @ genes / len(genes))) * paired).sum(axis=1)
@@ -149,7 +139,7 @@ def _best_order(events: NDArray, genes: NDArray) -> Order:
     extremes = [rows**2 - (rows**2).mean(axis=0) for rows in (genes, events)]
     starts = np.arange(events.shape[1]), _assigned(extremes[0].T @ extremes[1])
     orders = [_climb(events, genes, start) for start in starts]
-    return max(orders, key=lambda order: _following(events, genes, order).sum())
+    return max(orders, key=lambda order: _fit_to_hosts(events, genes, order).sum())
 
 
 def _climb(events: Values, genes: Values, order: Order) -> Order:

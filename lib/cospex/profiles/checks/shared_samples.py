@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cospex.events.quantify import Values
 from cospex.profiles.study import Dataset
 from cospex.readers.sample_spellings import is_identifier, sample_key
-from cospex.stats.rows import row_means
+from cospex.stats.rows import row_means, standardised, unit_rows
 
 COLUMNS = ("dataset", "sample", "other_dataset", "other_sample")
 
@@ -74,8 +74,6 @@ def shared_samples(
     every = [*datasets, *(others or ())]
     if len(every) < 2:
         return pd.DataFrame(columns=list(COLUMNS), dtype=str)
-    if not all(len(dataset.genes) for dataset in every):
-        every = [d.changed(genes=d.exons, expression=_INCLUSION_SCALE * d.inclusion) for d in every]
     prints = _fingerprints(every)
     found = [
         (every[one].name, every[one].samples[ours], every[other].name, every[other].samples[theirs])
@@ -87,17 +85,20 @@ def shared_samples(
     return pd.DataFrame(found, columns=list(COLUMNS), dtype=str)
 
 
-def _panel(datasets: Sequence[Dataset]) -> NDArray[np.int32]:
+def _panel(present: Sequence[NDArray[np.int32]]) -> NDArray[np.int32]:
     """Each dataset's most widely present genes."""
-    presence = np.bincount(np.concatenate([dataset.genes for dataset in datasets]))
+    presence = np.bincount(np.concatenate(present))
     # Ties are not left to the ids, whose neighbours are often paralogues.
     priority = presence + np.random.default_rng(0).random(len(presence))
-    best = [dataset.genes[np.argsort(-priority[dataset.genes])[:_PANEL]] for dataset in datasets]
+    best = [genes[np.argsort(-priority[genes])[:_PANEL]] for genes in present]
     return np.unique(np.concatenate(best))
 
 
 def _fingerprints(datasets: Sequence[Dataset]) -> _Prints:
-    panel = _panel(datasets)
+    present, measure, scale = [dataset.genes for dataset in datasets], "expression", 1
+    if not all(map(len, present)):
+        present, measure, scale = [d.exons for d in datasets], "inclusion", _INCLUSION_SCALE
+    panel = _panel(present)
     starts = np.cumsum([0, *(len(dataset.samples) for dataset in datasets)])
     shape = (starts[-1], len(panel))
     samples = [sample for dataset in datasets for sample in dataset.samples]
@@ -112,13 +113,13 @@ def _fingerprints(datasets: Sequence[Dataset]) -> _Prints:
         identified=np.array(list(map(is_identifier, samples)), bool),
     )
     for number, dataset in enumerate(datasets):
-        _, columns, genes = np.intersect1d(panel, dataset.genes, return_indices=True)
+        _, columns, genes = np.intersect1d(panel, present[number], return_indices=True)
         if len(genes) < _MIN_GENES:
             continue
-        values, rows = dataset.stored("expression")[genes], prints.rows(number)
+        values, rows = scale * dataset.stored(measure)[genes], prints.rows(number)
         levels = np.where(np.isfinite(values), values, row_means(values)[:, None]).T
         levels = levels - levels.mean(axis=1, keepdims=True)
-        units = levels / np.maximum(np.linalg.norm(levels, axis=1, keepdims=True), 1e-12)
+        units = unit_rows(levels)
         prints.present[number, columns] = True
         prints.levels[rows, columns] = levels
         prints.own[rows, columns] = _own_parts(levels)
@@ -126,14 +127,13 @@ def _fingerprints(datasets: Sequence[Dataset]) -> _Prints:
     return prints
 
 
-def _standardised(levels: NDArray) -> Values:
-    centred = levels - levels.mean(axis=0)
-    return centred / np.maximum(centred.std(axis=0), 1e-6)
+def _standard_genes(levels: NDArray) -> Values:
+    return np.nan_to_num(standardised(levels.T).T)
 
 
 def _own_parts(levels: Values) -> Values:
     """Each sample's residual from a ridge regression on the others, up to a factor."""
-    scores = _standardised(levels)
+    scores = _standard_genes(levels)
     gram = scores @ scores.T / scores.shape[1]
     return np.linalg.solve(gram + _RIDGE * np.eye(len(gram)), scores)
 
@@ -216,7 +216,7 @@ def _agree(one: NDArray, other: NDArray, rows: NDArray, partners: NDArray) -> ND
     if count < _MANY:
         replicate = np.minimum(_closest_gap(one, rows), _closest_gap(other, partners))
         return _typical(gaps) < np.minimum(_MAX_LOG_GAP, _MAX_REPLICATE_GAP * replicate)
-    standard = _typical(_standardised(ours) - _standardised(theirs))
+    standard = _typical(_standard_genes(ours) - _standard_genes(theirs))
     agree = (_typical(gaps) < _MAX_LOG_GAP) | (standard < _MAX_STANDARD_GAP)
     # Among matched tissues, a cell line may agree this well. Then the others do not.
     return agree & (agree.mean() > 0.5)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import qr
 from scipy.optimize import nnls
 
 from cospex.errors import InputError
@@ -29,8 +28,8 @@ def without_derived(abundance: Abundance) -> Abundance:
     complete = np.flatnonzero(np.isfinite(values).all(axis=1))
     if len(complete) < _MIN_ROWS or len(names) < 3:
         return abundance
-    derived = _off_scale(values)
-    others = np.flatnonzero(~derived)
+    computed = _off_scale(values)
+    others = np.flatnonzero(~computed)
     # The largest rows lose least to rounding.
     largest = complete[np.argsort(-values.sum(axis=1)[complete])[:_MAX_ROWS]]
     rows = values[np.ix_(largest, others)]
@@ -39,23 +38,23 @@ def without_derived(abundance: Abundance) -> Abundance:
         rows /= rows.std(axis=1, keepdims=True)
         originals = _originals(rows)
         distinct = np.unique(originals)
-        derived[others] = np.isin(originals, distinct[_mixtures(rows[:, distinct])])
+        computed[others] = np.isin(originals, distinct[_mixtures(rows[:, distinct])])
         for copy, original in zip(others, others[originals], strict=True):
-            if copy != original and not derived[copy]:
+            if copy != original and not computed[copy]:
                 raise InputError(
                     f"{abundance.source}: `{names[original]}` and `{names[copy]}` hold the same "
                     "values up to a factor, so they are one sample. Remove one, or exclude it in a "
                     "samples sheet."
                 )
-    if not derived.any():
+    if not computed.any():
         return abundance
     log.warning(
         "%s: not taken as samples, as their values are statistics: %s.",
         abundance.source,
-        ", ".join(names[derived]),
+        ", ".join(names[computed]),
     )
-    samples = tuple(name for name in abundance.samples if name not in names[derived])
-    return replace(abundance, values=abundance.values.loc[:, ~derived], samples=samples)
+    samples = tuple(name for name in abundance.samples if name not in names[computed])
+    return replace(abundance, values=abundance.values.loc[:, ~computed], samples=samples)
 
 
 def _off_scale(values: Values) -> NDArray[np.bool_]:
@@ -84,7 +83,7 @@ def _mixtures(rows: Values) -> NDArray[np.bool_]:
     found = np.zeros(count, dtype=bool)
     if not 2 < count <= _MAX_COLUMNS or len(rows) < 1.5 * count:
         return found
-    triangle = qr(rows, mode="r")[0][:count]
+    triangle = np.linalg.qr(rows, mode="r")
     for column, target in enumerate(triangle.T):
         left = nnls(np.delete(triangle, column, axis=1), target, maxiter=100 * count)[1]
         found[column] = left < _EXACT * min(np.sqrt(len(rows)), np.linalg.norm(target))

@@ -1,8 +1,9 @@
 """Read the names and ids of genes from HGNC's complete set or NCBI's gene_info."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from cospex.errors import InputError
@@ -53,20 +54,17 @@ def _without_doubtful(genes: list[GeneNames]) -> list[GeneNames]:
     """Without the former names that more likely mean something else: `NA`, and the stem of a
     family that the gene is not in (`STAT` was SOAT1)."""
     symbols = {gene.symbol.upper() for gene in genes}
+    stems = Counter(symbol[:-1] for symbol in symbols if symbol[-1:] in "123456789")
 
     def is_sound(name: str, gene: GeneNames) -> bool:
         stem = name.upper()
-        family = stem[-1:].isalpha() and sum(f"{stem}{n}" in symbols for n in range(1, 10)) > 2
+        family = stem[-1:].isalpha() and stems[stem] > 2
         return bool(named(name)) and (not family or gene.symbol.upper().startswith(stem))
 
-    return [
-        replace(
-            gene,
-            previous=[name for name in gene.previous if is_sound(name, gene)],
-            aliases=[name for name in gene.aliases if is_sound(name, gene)],
-        )
-        for gene in genes
-    ]
+    for gene in genes:
+        for names in (gene.previous, gene.aliases):
+            names[:] = [name for name in names if is_sound(name, gene)]
+    return genes
 
 
 def qualified(database: str, name: str) -> str:
@@ -75,7 +73,7 @@ def qualified(database: str, name: str) -> str:
 
 
 def _items(cell: str) -> list[str]:
-    return [item for item in re.split(r"\s*[|,]\s*", cell.strip()) if named(item)]
+    return [name for item in cell.replace(",", "|").split("|") if (name := named(item.strip()))]
 
 
 def _band(locations: list[str]) -> str:
@@ -130,13 +128,11 @@ def _hgnc(path: Path) -> Iterator[GeneNames]:
         )
     numbered = [place for place, key in enumerate(keys) if key == "hgnc_id"]
     for _, cells in table.rows():
-        cells = [
-            qualified("HGNC", cell.strip()) if place in numbered else cell
-            for place, cell in enumerate(cells)
-        ]
+        cells += [""] * (len(keys) - len(cells))
+        for place in numbered:
+            cells[place] = qualified("HGNC", cells[place].strip())
         symbol, ids, previous, aliases, locations = (
-            [item for place in places if place < len(cells) for item in _items(cells[place])]
-            for places in groups
+            _items("|".join([cells[place] for place in places])) for places in groups
         )
         if symbol:
             yield GeneNames(symbol[0], ids, previous, aliases, _band(locations))

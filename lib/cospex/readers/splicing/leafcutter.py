@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cospex.errors import InputError
 from cospex.readers.numbers import full_rows
 from cospex.readers.splicing.events import Event, Inclusion, event_frame
-from cospex.readers.table import Table
+from cospex.readers.table import Table, distinct_samples, no_rows
 
 _INTRON = re.compile(r"(.+):(\d+):(\d+):(clu_\d+)(?:_([-+])|_NA|_\?)?(?::\w+)?")
 _COUNT = re.compile(r"\d+(/\d+)?")
@@ -25,12 +25,7 @@ def holds_intron_counts(table: Table) -> bool:
 
 def read_leafcutter(table: Table, min_reads: int) -> Inclusion:
     """Of `perind_numers.counts`, or of `perind.counts`, whose cells are `intron/cluster`."""
-    samples = pd.Index([_FILE_ENDING.sub("", name) or name for name in table.header[1:]])
-    if samples.has_duplicates:
-        raise InputError(
-            f"{table.path}, line {table.header_line}: duplicate sample "
-            f"`{samples[samples.duplicated()][0]}`. Rename or remove one."
-        )
+    samples = distinct_samples(table, [_FILE_ENDING.sub("", n) or n for n in table.header[1:]])
     introns, numbers = _read(table)
     names = pd.Index([intron[0] for intron in introns])
     clusters = pd.factorize(np.array([f"{i[1]}:{i[4]}:{i[5]}" for i in introns], dtype=object))[0]
@@ -73,5 +68,5 @@ def _read(table: Table) -> tuple[list[re.Match[str]], NDArray[np.float64]]:
         introns.append(intron)
         numbers.extend(map(float, parts))
     if not introns:
-        raise InputError(f"{table.path} has a header and no rows. Give the whole table.")
+        raise no_rows(table)
     return introns, np.frombuffer(numbers).reshape(len(introns), n_samples, -1)

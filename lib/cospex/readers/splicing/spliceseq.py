@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from cospex.errors import InputError
 from cospex.readers.numbers import full_rows, is_number, read_numbers
 from cospex.readers.splicing.events import Event, Inclusion, event_frame, event_type
 from cospex.readers.splicing.plain import as_shares
-from cospex.readers.table import Table
+from cospex.readers.table import Table, distinct_samples
 
 _NOT_SAMPLES = (
     *("", "symbol", "as_id", "splice_type", "exons", "from_exon", "to_exon", "novel_splice"),
@@ -20,12 +19,7 @@ def read_spliceseq(table: Table) -> Inclusion:
     samples = [
         c for c, key in enumerate(table.keys) if key not in _NOT_SAMPLES and is_number(first[c])
     ]
-    names = pd.Index([table.header[column] for column in samples])
-    if names.has_duplicates:
-        raise InputError(
-            f"{table.path}, line {table.header_line}: duplicate sample "
-            f"`{names[names.duplicated()][0]}`. Rename or remove one."
-        )
+    distinct_samples(table, [table.header[column] for column in samples])
     labels = [table.column(key) for key in ("symbol", "splice_type")]
     values, text = read_numbers(table, table.column("as_id"), samples, labels)
     rows = [(number.removesuffix(".0"), *cells) for number, *cells in text.itertuples()]
