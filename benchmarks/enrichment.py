@@ -28,8 +28,9 @@ from cospex.enrichment.loading import gene_index, load_network, load_reference, 
 from cospex.enrichment.motif_reference import around_exons, in_promoters
 from cospex.enrichment.outcome import Match, Outcome
 from cospex.enrichment.plan import make_plan
-from cospex.enrichment.regions import exon_windows, loci, promoters
+from cospex.enrichment.regions import exon_windows, promoters
 from cospex.enrichment.tables import read_enrichment
+from cospex.events.placing import overlap_numbers
 from cospex.kinds import KINDS
 from cospex.mining.results import Results, read_results
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
@@ -170,7 +171,7 @@ def motifs(studies, files):
     ends = transcripts.agg({"chrom": "first", "strand": "first", "start": "min", "end": "max"})
     genes = ends.assign(tss=ends["start"].where(ends["strand"] == "+", ends["end"]), level=0.0)
     genes, inner = (
-        table[~pd.Series(loci(regions)).duplicated().to_numpy()].reset_index(drop=True)
+        table[~pd.Series(overlap_numbers(regions)).duplicated().to_numpy()].reset_index(drop=True)
         for table, regions in ((genes, promoters(genes, 1000)), (inner, inner))
     )
     rng = np.random.default_rng(1)

@@ -10,9 +10,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cospex.enrichment.analysis import sets_to_test
 from cospex.enrichment.loading import load_reference
-from cospex.enrichment.regions import exon_windows, loci, promoters
+from cospex.enrichment.regions import exon_windows, promoters
 from cospex.enrichment.scanning import log_odds, scan, score_threshold
 from cospex.errors import InputError
+from cospex.events.placing import overlap_numbers
 from cospex.profiles.study import Nodes
 from cospex.readers.annotation import read_annotation
 from cospex.readers.references.gene_sets import Term
@@ -104,7 +105,7 @@ def test_overlapping_regions_are_one_locus():
         [("1", 50, 60), ("2", 5, 9), ("1", 1, 50), ("1", 5, 9), ("1", 61, 70)],
         columns=["chrom", "start", "end"],
     )
-    assert pd.factorize(loci(regions))[0].tolist() == [0, 1, 0, 0, 2]
+    assert pd.factorize(overlap_numbers(regions))[0].tolist() == [0, 1, 0, 0, 2]
 
 
 @pytest.fixture

@@ -58,11 +58,18 @@ class EnrichmentTest:
 
     def overlapping(self, sets: NDArray[np.intp], below: float = np.inf) -> Hits:
         """Every term that shares a node with a row of `sets`, and has a p-value `below` this."""
-        terms = self.membership.indptr, self.membership.indices
-        nulls = self._profile_of, self._profiles, self._stratum_sizes, self._log_factorials
-        return Hits(
-            *_overlaps(np.array(sets, np.intp, order="C"), self.strata, *terms, *nulls, below)
+        found = _overlaps(
+            np.array(sets, np.intp, order="C"),
+            self.strata,
+            self.membership.indptr,
+            self.membership.indices,
+            self._profile_of,
+            self._profiles,
+            self._stratum_sizes,
+            self._log_factorials,
+            below,
         )
+        return Hits(*found)
 
     def enriched(self, sets: NDArray[np.intp]) -> Hits:
         """The terms with q < `max_q` and at least `min_overlap` of a set's nodes."""
@@ -129,7 +136,7 @@ def _overlaps(
             if not known[profile]:
                 _fill_tail(tails[profile], drawn, profiles[profile], sizes, log_factorials)
                 known[profile] = True
-            p_values[count] = min(tails[profile, shared[term]], 1.0)
+            p_values[count] = np.minimum(tails[profile, shared[term]], 1.0)
             if p_values[count] < below:
                 found[0, count], found[1, count], found[2, count] = number, term, shared[term]
                 count += 1

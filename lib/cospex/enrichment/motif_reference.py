@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.enrichment.reference import Reference, expression_levels
-from cospex.enrichment.regions import event_windows, loci, promoters
+from cospex.enrichment.regions import event_windows, promoters
 from cospex.enrichment.scanning import scan
 from cospex.errors import InputError
+from cospex.events.placing import overlap_numbers
 from cospex.profiles.study import Nodes
 from cospex.readers.references.genome import read_sequences
 from cospex.readers.references.motifs import Motif
@@ -26,7 +27,7 @@ def in_promoters(motifs: list[Motif], genome: str, nodes: Nodes, settings: Confi
         universe=universe,
         covariates=np.c_[_gc_content(sequences), expression_levels(nodes.genes)[universe]],
         classes=np.zeros(len(universe), np.intp),
-        loci=loci(regions.loc[universe]),
+        loci=overlap_numbers(regions.loc[universe]),
         matched=nodes.genes.index.isin(universe),
         ids=len(motifs),
     )
@@ -45,7 +46,7 @@ def around_exons(motifs: list[Motif], genome: str, nodes: Nodes, settings: Confi
         covariates=np.c_[_gc_content(sequences), np.log(sequences.str.len().to_numpy())],
         # Splice sites are motifs themselves, so an event is compared with those of its own type.
         classes=pd.factorize(nodes.exons["type"].loc[universe])[0],
-        loci=loci(nodes.exons.loc[universe]),
+        loci=overlap_numbers(nodes.exons.loc[universe]),
         matched=nodes.exons.index.isin(universe),
         ids=len(motifs),
     )

@@ -49,13 +49,6 @@ def event_windows(events: pd.DataFrame, flank: int) -> pd.DataFrame:
     return pd.concat(parts).sort_index(kind="stable")
 
 
-def loci(regions: pd.DataFrame) -> NDArray[np.intp]:
-    """A number for each region, shared by those that overlap."""
-    ordered = regions.reset_index(drop=True).sort_values(["chrom", "start"])
-    reach = ordered.groupby("chrom")["end"].cummax().groupby(ordered["chrom"]).shift(1)
-    return (~(ordered["start"] <= reach)).cumsum().sort_index().to_numpy()
-
-
 def overlaps(
     windows: pd.DataFrame, peaks: pd.DataFrame
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

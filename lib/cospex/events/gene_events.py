@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cospex.readers.splicing.events import Interval, rival_places
 
 # Each transcript's sorted exons, by its number.
 Transcripts = dict[int, list[Interval]]
+# The transcripts that hold each exon or intron.
+Owners = dict[Interval, list[int]]
 
 
 class GeneEvent(NamedTuple):
@@ -25,7 +27,7 @@ def gene_events(transcripts: Transcripts, strand: str, covering: bool) -> Iterat
 
     With `covering`, any exon that covers a cassette exon includes it.
     """
-    owners: dict[Interval, list[int]] = defaultdict(list)
+    owners: Owners = defaultdict(list)
     for number, exons in transcripts.items():
         for exon in exons:
             owners[exon].append(number)
@@ -43,11 +45,9 @@ def gene_events(transcripts: Transcripts, strand: str, covering: bool) -> Iterat
         yield event._replace(places=tuple(-at[place ^ 1] for place in range(len(at))))
 
 
-def _cassettes(
-    transcripts: Transcripts, owners: dict[Interval, list[int]], covering: bool
-) -> Iterator[GeneEvent]:
+def _cassettes(transcripts: Transcripts, owners: Owners, covering: bool) -> Iterator[GeneEvent]:
     """An exon that is internal in one transcript, and lies within an intron of another."""
-    introns: dict[Interval, list[int]] = defaultdict(list)
+    introns: Owners = defaultdict(list)
     for number, exons in transcripts.items():
         for left, right in pairwise(exons):
             introns[left[1], right[0]].append(number)
@@ -79,14 +79,19 @@ class _Pool:
             yield GeneEvent(self._kind, places, frozenset(including), frozenset(skipping))
 
 
+def _choices(by_site: dict[Any, Owners]) -> list[Owners]:
+    """Most sites are joined to one exon only."""
+    return [owners for owners in by_site.values() if len(owners) > 1]
+
+
 def _exclusive_exons(transcripts: Transcripts, strand: str) -> Iterator[GeneEvent]:
     """Two exons that do not overlap, each alone between the same two splice sites."""
-    between: dict[Interval, dict[Interval, list[int]]] = defaultdict(dict)
+    between: dict[Interval, Owners] = defaultdict(dict)
     for number, exons in transcripts.items():
         for left, exon, right in zip(exons, exons[1:], exons[2:], strict=False):
             between[left[1], right[0]].setdefault(exon, []).append(number)
     pool = _Pool("MXE")
-    for owners in between.values():
+    for owners in _choices(between):
         for left, right in combinations(sorted(owners), 2):
             if left[1] < right[0]:
                 at = rival_places("MXE", strand, left, right)
@@ -94,9 +99,7 @@ def _exclusive_exons(transcripts: Transcripts, strand: str) -> Iterator[GeneEven
     return pool.events()
 
 
-def _retained_introns(
-    transcripts: Transcripts, owners: dict[Interval, list[int]]
-) -> Iterator[GeneEvent]:
+def _retained_introns(transcripts: Transcripts, owners: Owners) -> Iterator[GeneEvent]:
     """An intron that, with the exons on both sides, is one exon of another transcript."""
     pool = _Pool("RI")
     for number, exons in transcripts.items():
@@ -108,21 +111,21 @@ def _retained_introns(
 
 def _right_ends(transcripts: Transcripts, site_type: str, exon_type: str) -> Iterator[GeneEvent]:
     """Two exon ends that are joined to one site: of overlapping exons, or of leftmost ones."""
-    before: dict[int, dict[Interval, list[int]]] = defaultdict(dict)
-    leftmost: dict[int, dict[Interval, list[int]]] = defaultdict(dict)
+    before: dict[int, Owners] = defaultdict(dict)
+    leftmost: dict[int, Owners] = defaultdict(dict)
     for number, exons in transcripts.items():
         for exon, following in pairwise(exons):
             before[following[0]].setdefault(exon, []).append(number)
         if len(exons) > 1:
             leftmost[exons[1][0]].setdefault(exons[0], []).append(number)
     sites, ends = _Pool(site_type), _Pool(exon_type)
-    for owners in before.values():
+    for owners in _choices(before):
         for short, long in combinations(sorted(owners, key=lambda exon: exon[1]), 2):
             if long[0] < short[1] < long[1]:
                 sites.add((short[1] + 1, long[1]), owners[long], owners[short])
     yield from sites.events()
     starts: dict[Interval, Interval] = {}
-    for owners in leftmost.values():
+    for owners in _choices(leftmost):
         for outer, inner in combinations(sorted(owners), 2):
             if outer[1] < inner[0]:
                 key = outer[1], inner[1]

@@ -1,9 +1,10 @@
 """Lay the events that another tool reports on those of the annotation."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cospex.errors import InputError
 from cospex.events.catalogue import Catalogue
@@ -53,7 +54,9 @@ def on_annotated_nodes(
     Other events stay where they are: reads can tell apart what the annotation's transcripts cannot.
     """
     known = catalogue.chosen_events(types)
-    numbers = {key: row for row, key in enumerate(event_ids(known, with_chrom=False))}
+    # Ids are slow to spell, and events of one id have a site in common.
+    near = known[np.isin(known[["start", "end"]], events[["start", "end"]]).any(axis=1)]
+    numbers = dict(zip(event_ids(near, with_chrom=False), near.index, strict=True))
     rows = np.array([numbers.get(key, -1) for key in event_ids(events, with_chrom=False)], np.intp)
     if not (rows >= 0).any():
         return events, levels
@@ -66,3 +69,13 @@ def on_annotated_nodes(
     columns = ("type", "chrom", "strand", *PLACE_COLUMNS)
     described = {name: events[name].mask(rows >= 0, nodes[name]) for name in columns}
     return events.assign(**described), np.where(turned[:, None], 1 - levels, levels)
+
+
+def overlap_numbers(regions: pd.DataFrame, keys: Sequence[str] = ("chrom",)) -> NDArray[np.int64]:
+    """A number for each region, shared by those that overlap and agree in `keys`. From 0
+    to 0 is no place."""
+    ordered = regions.reset_index(drop=True).sort_values([*keys, "start"], kind="stable")
+    groups = [ordered[key] for key in keys]
+    reach = ordered["end"].groupby(groups).cummax().groupby(groups).shift()
+    unplaced = (ordered["start"] == 0) & (ordered["end"] == 0)
+    return (unplaced | ~(ordered["start"] <= reach)).cumsum().sort_index().to_numpy(np.int64)

@@ -95,8 +95,13 @@ def layer_names(nodes: Nodes) -> tuple[str, ...]:
     return ("genes", "exons") if len(nodes.exons) else ("genes",)
 
 
+def layer_values(dataset: Dataset, layer: str) -> tuple[NDArray[np.int32], Rows]:
+    """The present nodes, and their expression or inclusion."""
+    return getattr(dataset, layer), layer_rows(dataset, layer)
+
+
 def layer_rows(dataset: Dataset, layer: str) -> Rows:
-    """Its expression or inclusion."""
+    """Those values alone. Only the rows that are asked for are read."""
     return dataset.stored("expression" if layer == "genes" else "inclusion")
 
 

@@ -1,5 +1,7 @@
 """Rows of values with gaps: their means, spreads and scaled forms."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -33,11 +35,21 @@ def centred_unit_rows(rows: NDArray) -> NDArray:
     return unit_rows(centred(rows))
 
 
-def standard_rows(present: NDArray, values: NDArray, nodes: NDArray) -> NDArray[np.float64]:
-    """One dataset's values of `nodes` with mean 0 and SD 1. Missing and absent stay NaN."""
-    rows = np.full((len(nodes), values.shape[1]), np.nan)
-    found = np.isin(nodes, present)
-    rows[found] = standardised(values[present.searchsorted(nodes[found])])
+def rows_among(present: NDArray, nodes: NDArray) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """The places of `nodes` in the ascending `present`, and which of them are there."""
+    nodes = np.asarray(nodes).astype(present.dtype)
+    rows = present.searchsorted(nodes)
+    found = present.searchsorted(nodes, "right") > rows
+    return rows[found], found
+
+
+def standard_rows(present: NDArray, values: Any, nodes: NDArray) -> NDArray[np.float64]:
+    """One dataset's values of `nodes` with mean 0 and SD 1. Missing and absent stay NaN.
+    `values` need only give its rows by index."""
+    places, found = rows_among(present, nodes)
+    standard = standardised(values[places])
+    rows = np.full((len(nodes), standard.shape[1]), np.nan)
+    rows[found] = standard
     return rows
 
 

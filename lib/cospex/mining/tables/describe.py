@@ -17,7 +17,7 @@ from cospex.mining.paper.definition import (
 )
 from cospex.mining.tables.marks import LayerValues, check_hosts, followed_measures, is_broad
 from cospex.mining.tables.places import Neighbourhoods
-from cospex.networks.build import layer_names, layer_rows
+from cospex.networks.build import layer_names, layer_values
 from cospex.profiles.checks.quality import measures_of
 from cospex.profiles.study import Study
 from cospex.stats.correlation import row_correlations
@@ -44,9 +44,7 @@ class Describer:
         self.types = study.nodes.exons["type"].to_numpy()
         self.values = [
             [
-                LayerValues(
-                    getattr(dataset, layer), layer_rows(dataset, layer), dataset.fitted_terms
-                )
+                LayerValues(*layer_values(dataset, layer), dataset.fitted_terms)
                 for layer in self.layer_names
             ]
             for dataset in study.datasets

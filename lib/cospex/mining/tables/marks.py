@@ -12,7 +12,7 @@ from cospex.profiles.presence import MIN_SAMPLES
 from cospex.profiles.stored_rows import Rows
 from cospex.profiles.study import Dataset
 from cospex.stats.correlation import row_correlations
-from cospex.stats.rows import centred, row_means, signed_mean, standardised
+from cospex.stats.rows import centred, row_means, rows_among, signed_mean, standardised
 
 # A finding follows what explains this share of it. Where one factor drives both layers, hosts of
 # reliability r explain r (2 - r), which is just above this for the loosest genes of a cluster.
@@ -138,10 +138,8 @@ def is_broad(leading_shares: Sequence[float]) -> bool:
 
 def _among(present: NDArray, members: Oriented) -> tuple[NDArray, NDArray]:
     """The rows of the members that are `present`, and their signs."""
-    nodes = members.nodes.astype(present.dtype)
-    rows = present.searchsorted(nodes)
-    found = present.searchsorted(nodes, "right") > rows
-    return rows[found], members.signs[found]
+    rows, found = rows_among(present, members.nodes)
+    return rows, members.signs[found]
 
 
 def _coherence(rows: NDArray, signs: NDArray) -> float:

@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import bdtrc
 
+from cospex.events.placing import overlap_numbers
 from cospex.profiles.study import Nodes
 
 # Neighbours: this share of the placed members is on one chromosome or arm, beyond this chance.
@@ -16,11 +17,7 @@ def loci(nodes: Nodes, layer: str) -> NDArray[np.int64]:
     hosts: they are measured on the same reads."""
     if layer == "genes":
         return np.arange(len(nodes.genes))
-    keys = ["chrom", "strand"]
-    events = nodes.exons.sort_values([*keys, "start"], kind="stable")
-    reach = events.groupby(keys)["end"].cummax().groupby([events[key] for key in keys]).shift()
-    begins = (events["start"] == 0) | ~(events["start"] <= reach)
-    return begins.cumsum().sort_index().to_numpy(np.int64)
+    return overlap_numbers(nodes.exons, ["chrom", "strand"])
 
 
 class Neighbourhoods:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import qr
 from scipy.optimize import nnls
 
 from cospex.errors import InputError
@@ -83,7 +84,7 @@ def _mixtures(rows: Values) -> NDArray[np.bool_]:
     found = np.zeros(count, dtype=bool)
     if not 2 < count <= _MAX_COLUMNS or len(rows) < 1.5 * count:
         return found
-    triangle = np.linalg.qr(rows, mode="r")
+    triangle = qr(rows, mode="r")[0][:count]
     for column, target in enumerate(triangle.T):
         left = nnls(np.delete(triangle, column, axis=1), target, maxiter=100 * count)[1]
         found[column] = left < _EXACT * min(np.sqrt(len(rows)), np.linalg.norm(target))
