@@ -6,7 +6,7 @@ import pytest
 from cospex.config import defaults
 from cospex.mining.pipeline import study_layers
 from cospex.mining.significance.q_values import q_values, settled
-from cospex.mining.significance.shuffles import HostShuffle, Renaming, Scramble, strata
+from cospex.mining.significance.shuffles import HostShuffle, Renaming, Scramble
 from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate
 

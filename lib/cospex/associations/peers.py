@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from cospex.stats.pooling import Weighted, as_one
+from cospex.stats.pooling import Weighted, stouffer_terms
 
 _NEGLIGIBLE = 1e-10
 # Smaller strata would have their centre and spread set by one programme.
@@ -68,9 +68,8 @@ class Pool:
 
     def add(self, patterns: NDArray | slice, group: Iterable[Weighted]) -> None:
         """Each dataset gives r, its `sampling_z` and its place among `Peers`."""
-        weight, (r, sampling, place), counts = as_one(group)
-        terms = weight**2, weight**2 * r, weight * sampling, weight * place, counts, counts > 0
-        for sums, term in zip(self._sums, terms, strict=True):
+        terms = stouffer_terms(group)
+        for sums, term in zip(self._sums, [*terms, terms[-1] > 0], strict=True):
             sums[patterns] += term
 
     def total(self) -> Following:

@@ -61,7 +61,7 @@ def build_index(
     genes = _all_genes(profiles, needed, catalogue)
     # Where a dataset has no expression, nothing says that a host is silent.
     unmeasured = [p.genes["key"][p.genes["reason"] == NO_EXPRESSION] for p in profiles]
-    excused = genes.index.isin(pd.concat(unmeasured)) & (genes["reason"] != "")
+    excused = genes.index.isin(pd.concat(unmeasured).unique()) & (genes["reason"] != "")
     genes.loc[excused, ["reason", "cause"]] = ""
     exons = _all_exons(profiles, needed, genes)
     coupled = not exons.empty

@@ -8,42 +8,12 @@ from numpy.typing import NDArray
 
 from cospex.mining.model import Layers
 from cospex.networks.stack import Stack
+from cospex.stats.strata import LEAST_STRATUM, Trade, halved_strata
 
-_LEAST_STRATUM = 50
 # Finer strata of expression would keep a module of the most abundant genes together.
 _LEVELS = 8
 # One layer is centred within such strata, which must be too large for a module to move their mean.
 _LEAST_LEVEL = 250
-
-
-def strata(features: NDArray, least: int = _LEAST_STRATUM) -> NDArray[np.int64]:
-    """Number sets of like rows: halve along the direction of most variance, down to `least`."""
-    numbers, pending = np.zeros(len(features), np.int64), [np.arange(len(features))]
-    while pending:
-        rows = pending.pop()
-        if len(rows) < 2 * least:
-            numbers[rows] = numbers.max(initial=0) + 1
-            continue
-        centred = features[rows] - features[rows].mean(axis=0)
-        direction = np.linalg.eigh(centred.T @ centred)[1][:, -1]
-        direction *= np.sign(direction[np.abs(direction).argmax()])
-        # Rounded, so that equal rows stay in order on any machine.
-        order = np.argsort(np.round(centred @ direction, 9), kind="stable")
-        pending += np.array_split(rows[order], 2)
-    return numbers
-
-
-class Trade:
-    """Random permutations in which every item takes the place of one of its stratum."""
-
-    def __init__(self, strata: NDArray) -> None:
-        self._order = np.argsort(strata, kind="stable")
-        self._pools = np.split(self._order, np.flatnonzero(np.diff(strata[self._order])) + 1)
-
-    def draw(self, rng: np.random.Generator) -> NDArray[np.int64]:
-        labels = np.empty(len(self._order), np.int64)
-        labels[self._order] = np.concatenate([rng.permutation(pool) for pool in self._pools])
-        return labels
 
 
 def make_layers(stacks: Sequence[Stack], groups: NDArray, level: NDArray) -> Layers:
@@ -54,9 +24,9 @@ def make_layers(stacks: Sequence[Stack], groups: NDArray, level: NDArray) -> Lay
         features = [(level - level.mean()) / (level.std() or 1), *genes]
         features += [np.bincount(hosts, present, len(level)) > 0 for present in exons]
         hosting = np.unique(hosts)
-        numbers[hosting] = strata(np.column_stack(features)[hosting])
+        numbers[hosting] = halved_strata(np.column_stack(features)[hosting])
     else:
-        numbers = strata(level[:, None], max(len(level) // _LEVELS, _LEAST_LEVEL))
+        numbers = halved_strata(level[:, None], max(len(level) // _LEVELS, _LEAST_LEVEL))
     return Layers(tuple(stacks), hosts, groups, level, numbers)
 
 
@@ -83,8 +53,8 @@ class Renaming:
         kinds, numbers = 2 * counts + genes, np.zeros(len(level), np.int64)
         for kind in np.unique(kinds):
             like = np.flatnonzero(kinds == kind)
-            least = max(len(like) // _LEVELS, _LEAST_STRATUM)
-            numbers[like] = numbers.max() + strata(level[like, None], least)
+            least = max(len(like) // _LEVELS, LEAST_STRATUM)
+            numbers[like] = numbers.max() + halved_strata(level[like, None], least)
         self._trade = Trade(numbers)
         self._exons = present[np.argsort(hosts[present], kind="stable")]
         self._firsts = np.cumsum(counts) - counts
