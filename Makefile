@@ -9,7 +9,7 @@ demo: .venv/requirements
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/requirements-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadgroup
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(CORES) --dist loadgroup
 
 lint: .venv/requirements-dev
 	$(BIN)/ruff check .

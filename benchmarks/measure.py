@@ -65,6 +65,8 @@ def write_study(study: Study, folder: Path) -> list[Path]:
 
 def run_python(arguments: Sequence[object], log: Path, **variables: str) -> Usage:
     command, peak, peaks = [sys.executable, *map(str, arguments)], np.zeros(2), {}
+    # An installed package has its bytecode, whatever this shell says.
+    variables["PYTHONDONTWRITEBYTECODE"] = ""
     began, before = time.perf_counter(), _children_cpu()
     with (
         log.open("w") as said,

@@ -9,6 +9,7 @@ from cospex.mining.significance.q_values import q_values, settled
 from cospex.mining.significance.shuffles import HostShuffle, Renaming, Scramble
 from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate
+from cospex.stats.strata import halved_strata
 
 PLANTED = simulate(Design(genes=240, exons=300, datasets=4, modules=1, decoys=0), 1)
 LEVEL = PLANTED.study.nodes.genes["level"].to_numpy()
@@ -64,7 +65,9 @@ def test_stopping_early_keeps_the_false_share():
 
 
 def test_strata_split_unlike_rows():
-    numbers = strata(np.repeat([[0.0, 0], [0, 1], [3, 0], [3, 1]], 60, axis=0)).reshape(4, 60)
+    numbers = halved_strata(np.repeat([[0.0, 0], [0, 1], [3, 0], [3, 1]], 60, axis=0)).reshape(
+        4, 60
+    )
     assert (numbers == numbers[:, :1]).all() and len(np.unique(numbers)) == 4
 
 
