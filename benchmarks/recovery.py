@@ -20,6 +20,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from peers import leiden, wgcna
+from simulated_reads import READS, simulate_reads
+from spiked_modules import spike_in
 
 from cospex.config import complete
 from cospex.mining.pipeline import mine
@@ -27,9 +29,7 @@ from cospex.mining.results import SIGNIFICANT
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import Study, load_study
 from cospex.simulate.modules import HARD, LARGE_MODULES, STANDARD, Simulation, simulate
-from cospex.simulate.reads import READS, simulate_reads
 from cospex.simulate.recovery import NodeSets, cores_of, recovery
-from cospex.simulate.spike import spike_in
 
 Row = dict[str, Any]
 

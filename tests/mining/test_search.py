@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from simulated_reads import READS, simulate_reads
 
 from cospex.config import complete
 from cospex.kinds import EXPRESSION
@@ -13,7 +14,6 @@ from cospex.networks.stack import aligned
 from cospex.profiles.study import Nodes, Study
 from cospex.simulate.controls import flipped, scrambled
 from cospex.simulate.modules import Design, simulate
-from cospex.simulate.reads import READS, simulate_reads
 from cospex.simulate.recovery import cores_of, jaccard, recovery
 
 SMALL = Design(

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from simulated_reads import READS, simulate_reads
 
 from cospex.config import defaults
 from cospex.errors import InputError
@@ -9,7 +10,6 @@ from cospex.networks.build import build_stack
 from cospex.query.answer import run_query, search_settings
 from cospex.query.networks import study_networks
 from cospex.simulate.modules import Design, simulate
-from cospex.simulate.reads import READS, simulate_reads
 
 LAYERS = ("genes", "exons")
 

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from spiked_modules import spike_in
 
 from cospex.config import defaults
 from cospex.runtime.files import read_result, write_result
@@ -10,7 +11,6 @@ from cospex.simulate.modules import DECOYS, HARD, Design, simulate
 from cospex.simulate.parameter_figure import write_summary
 from cospex.simulate.parameters import study_parameters
 from cospex.simulate.recovery import NodeSets, recovery
-from cospex.simulate.spike import spike_in
 
 LARGE_SAMPLES = Design(
     genes=300, exons=360, datasets=12, samples=(400, 400, 400), modules=3, decoys=5, missing=0

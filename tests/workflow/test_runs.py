@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,14 @@ def test_inputs_are_known_by_their_content(finished):
     # Snakemake's own checksums stop at a size that these files do not reach.
     plan = run(finished, "families", "--dry-run", "--max-checksum-file-size", "0")
     assert plan.count("rule prepare_dataset:") == 2 and "rule catalogue:" not in plan
+
+
+def test_no_estimate_refuses_a_job_and_a_further_attempt_asks_for_more(finished):
+    edit(finished / TABLE, lambda lines: [*lines[:-1], lines[-1] + "oops"])
+    said = cospex("run", finished, "networks", "--retries", 1).stderr
+    first, second = map(int, re.findall(r"resources: .*\bmem_mb=(\d+)", said))
+    assert second == 2 * first
+    assert "oops" in cospex("run", finished, "networks", "--resources", "mem_mb=100").stderr
 
 
 def test_settings_are_not_taken_on_trust_without_snakemakes_records(finished):

@@ -1,7 +1,6 @@
 """`cospex run`: Snakemake on the packaged workflow."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import click
 
 from cospex.config import read_config, read_settings
 from cospex.paths import ROOT
-from cospex.runtime.locks import was_killed
+from cospex.runtime.locks import unlock_if_killed
 from cospex.runtime.logs import plain_errors
 from cospex.runtime.machine import prepare_scratch
 from cospex.runtime.resources import machine_memory
@@ -53,10 +52,9 @@ def run(
         # In the place of the laptop's profile, whose settings would outrank it.
         chosen = shipped if shipped.is_dir() and not Path(profile).is_dir() else profile
         command += ["--workflow-profile", "none", "--profile", str(chosen)]
-    command += ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(study)]
-    if was_killed(study):
-        subprocess.run([*command, *arguments, "--unlock"], capture_output=True, check=False)
-    os.execv(sys.executable, [*command, *arguments])
+    command += ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(study), *arguments]
+    unlock_if_killed(study, command)
+    os.execv(sys.executable, command)
 
 
 def _overlay(name: str, study: Path) -> str:

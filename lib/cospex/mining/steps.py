@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cospex.kinds import KINDS
-from cospex.mining import stored
+from cospex.mining import stage_files
 from cospex.mining.pipeline import Miner
 from cospex.mining.results import no_results, write_results
 from cospex.mining.search import Harvest
@@ -26,21 +26,21 @@ def open_miner(paths: ResultPaths, kind: str, settings: Mapping[str, Any], cores
 
 def write_search(miner: Miner, output: str) -> None:
     (point,) = miner.points
-    stored.save_harvest(miner.search(point), output)
+    stage_files.save_harvest(miner.search(point), output)
 
 
 def write_resamples(miner: Miner, files: Files, shard: str, output: str) -> None:
     numbers = range(RESAMPLES)[_part(shard)]
-    stored.save_resamples(miner.resample(_candidates(miner, files), numbers), output)
+    stage_files.save_resamples(miner.resample(_candidates(miner, files), numbers), output)
 
 
 def write_shuffles(miner: Miner, files: Files, shard: str, output: str) -> None:
     """The first ones or, given those, the further ones."""
-    if first := stored.load_shuffles(files.get("shuffles", ())):
+    if first := stage_files.load_shuffles(files.get("shuffles", ())):
         found = miner.shuffling.further(_findings(miner, files).families, first, _part(shard))
     else:
         found = miner.shuffling.first(_part(shard))
-    stored.save_shuffles(found, output)
+    stage_files.save_shuffles(found, output)
 
 
 def write_tables(
@@ -50,16 +50,18 @@ def write_tables(
     results = no_results()
     if files["searches"]:
         miner = open_miner(paths, kind, settings, cores)
-        results = miner.tables(_findings(miner, files), stored.load_shuffles(files["shuffles"]))
+        results = miner.tables(
+            _findings(miner, files), stage_files.load_shuffles(files["shuffles"])
+        )
     write_results(results, paths.home(KINDS[kind]))
 
 
 def _candidates(miner: Miner, files: Files) -> Harvest:
-    return miner.candidates(map(stored.load_harvest, files["searches"]))
+    return miner.candidates(map(stage_files.load_harvest, files["searches"]))
 
 
 def _findings(miner: Miner, files: Files) -> Harvest:
-    return miner.findings(_candidates(miner, files), stored.load_resamples(files["resamples"]))
+    return miner.findings(_candidates(miner, files), stage_files.load_resamples(files["resamples"]))
 
 
 def _part(shard: str) -> slice:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cospex.networks.correlation import MIN_SHARED_SAMPLES, band_correlation, prepare
+from cospex.networks.leave_one_out import MIN_SHARED_SAMPLES, band_correlation, prepare
 from cospex.profiles.stored_rows import Rows
 
 VIRTUAL_SAMPLES = 10

@@ -2,7 +2,7 @@
 
 from cospex.notebook.loaded import LoadedStudy, load
 from cospex.notebook.questions import find_targets, query, relate, score
-from cospex.notebook.run import Run
+from cospex.notebook.result import Run
 from cospex.notebook.running import find, find_families, open_run
 
 __all__ = [

@@ -11,7 +11,7 @@ import pandas as pd
 from cospex.config import Config, complete, load_config
 from cospex.config.addresses import local_path
 from cospex.errors import InputError
-from cospex.notebook.inputs import Tables, unpack
+from cospex.notebook.arguments import Tables, unpack
 from cospex.profiles.checkup import check_inputs
 from cospex.profiles.frames import study_from_frames
 from cospex.profiles.inputs import require_inputs

@@ -13,9 +13,9 @@ from cospex.associations.trait_notes import untested_traits
 from cospex.associations.traits import relate_traits
 from cospex.errors import InputError
 from cospex.networks.build import build_networks
-from cospex.notebook.inputs import Tables, sample_sheet
+from cospex.notebook.arguments import Tables, sample_sheet
 from cospex.notebook.loaded import LoadedStudy, study_of_tables
-from cospex.notebook.run import Run, side_by_side, stacked
+from cospex.notebook.result import Run, side_by_side, stacked
 from cospex.query import targets
 from cospex.query.answer import Answer, run_query
 from cospex.query.networks import open_study, whole_networks

@@ -20,9 +20,9 @@ from cospex.kinds import FAMILIES, kinds_of
 from cospex.mining.pipeline import mine
 from cospex.mining.results import Results
 from cospex.networks.build import build_networks, layer_names
-from cospex.notebook.inputs import Tables
+from cospex.notebook.arguments import Tables
 from cospex.notebook.loaded import SEARCH_SETTINGS, LoadedStudy, load, with_settings
-from cospex.notebook.run import Run
+from cospex.notebook.result import Run
 from cospex.paths import DOWNLOADS
 from cospex.profiles.changed_inputs import staleness
 from cospex.profiles.checks.groups import too_few_groups

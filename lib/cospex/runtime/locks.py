@@ -6,6 +6,8 @@ Every run and job shares a lock of the operating system's, which ends with its p
 import atexit
 import fcntl
 import os
+import subprocess
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +16,7 @@ _ALIVE, _UNFINISHED = ".snakemake/cospex.alive", ".snakemake/cospex.unfinished"
 
 def announce_life(whole_run: bool = False) -> None:
     """Until this process ends. Only a `whole_run` on this machine leaves no job behind."""
-    # On a file system without such locks, `was_killed` is never true.
+    # On a file system without such locks, no run counts as killed.
     with suppress(OSError):
         fcntl.flock(os.open(_ALIVE, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
     if whole_run:
@@ -22,9 +24,11 @@ def announce_life(whole_run: bool = False) -> None:
         atexit.register(Path(_UNFINISHED).absolute().unlink, missing_ok=True)
 
 
-def was_killed(study: Path) -> bool:
+def unlock_if_killed(study: Path, command: Sequence[str]) -> None:
+    """`command` runs Snakemake on the study."""
     with suppress(OSError), (study / _ALIVE).open("r+") as sign:
         fcntl.flock(sign, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        (study / _UNFINISHED).unlink()
-        return True
-    return False
+        marker, unlock = study / _UNFINISHED, [*command, "--unlock"]
+        # If that fails, the run itself says why.
+        if marker.exists() and not subprocess.run(unlock, capture_output=True).returncode:
+            marker.unlink()
