@@ -10,5 +10,4 @@ def test_new_traits_rerun_their_own_job_and_no_search(example_study, tmp_path):
     rules = {
         line.split()[1] for line in plan.splitlines() if line.startswith(("rule ", "localrule "))
     }
-    assert "associate:" in rules
-    assert rules <= {"associate:", "regulators:", "checksum_sheets:", "make_room:"}
+    assert rules == {"relate_traits:", "regulators:", "checksum_sheets:"}

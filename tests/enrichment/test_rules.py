@@ -25,10 +25,12 @@ def run(tmp_path):
         write_results(make_results(nodes, [core]), tmp_path / DEFAULT_PATHS.home(kind))
     write(
         tmp_path / "Snakefile",
-        f"include: {str(ROOT / 'workflow/rules/common.smk')!r}",
+        *(
+            f"include: {str(ROOT / 'workflow/rules' / name)!r}"
+            for name in ("common.smk", "guard.smk", "resources.smk")
+        ),
         "LAYERS = ('genes', 'exons')",
         "from cospex.kinds import KINDS",
-        "needs, workers = lambda rule: {}, lambda rule: 1",
         "MINED_TABLES = {kind: {'': PATHS.table('families', kind)} for kind in KINDS.values()}",
         f"include: {str(ROOT / 'workflow/rules/enrichment.smk')!r}",
     )
@@ -36,7 +38,7 @@ def run(tmp_path):
 
     def snakemake(**config):
         write(tmp_path / "config/config.yaml", yaml.safe_dump({"datasets": "unused", **config}))
-        command = [sys.executable, "-m", "snakemake", "--cores", "1", "enrichment"]
+        command = [sys.executable, "-m", "snakemake", "--cores", "1", "enrich"]
         # The jobs' scripts stay, as after a kill.
         command.append("--skip-script-cleanup")
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

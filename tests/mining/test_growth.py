@@ -91,7 +91,7 @@ def test_a_low_mu_admits_a_gene_without_its_exon_sooner():
     loose = simulate(replace(DESIGN, modules=8, decoys=0, correlations=(0.55,), outside=0.2), 2)
     stacks = [build_stack(loose.study, n, defaults("network"), False) for n in ("genes", "exons")]
     sizes = []
-    for mu in (0, 1000):
+    for mu in (0, 1e9):
         at = replace(study_layers(loose.study, stacks), point=(1, mu))
         grown = [grow(at, oriented(module), Limits(5, 100, 0.5)) for module in loose.coupled]
         sizes.append(sum(len(own.module[0]) for own in grown if own))

@@ -69,6 +69,7 @@ def test_no_estimate_refuses_a_job_and_a_further_attempt_asks_for_more(finished)
     said = cospex("run", finished, "networks", "--retries", 1).stderr
     first, second = map(int, re.findall(r"resources: .*\bmem_mb=(\d+)", said))
     assert second == 2 * first
+    # The failure has cost the dataset's files, and later ones must not pass for current.
     assert "oops" in cospex("run", finished, "networks", "--resources", "mem_mb=100").stderr
 
 

@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 from cospex.enrichment.plan import TEST_SETTINGS
 from cospex.kinds import KINDS
 

@@ -73,11 +73,8 @@ def of_earlier_run(study: Path, paths: ResultPaths) -> Callable[[str], bool]:
             return (study / path).is_file()
         if newest and path in searches and record.settings != newest.settings:
             return True
-        sources = {f"{paths.folder}/{name}": digest for name, digest in record.upstream.items()}
-        return any(
-            not (source := find(name)) or source.digest != digest or earlier(name)
-            for name, digest in sources.items()
-        )
+        sources = (f"{paths.folder}/{name}" for name in record.upstream)
+        return bool(manifest.lost_source(path)) or any(map(earlier, sources))
 
     return earlier
 

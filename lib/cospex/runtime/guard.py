@@ -34,10 +34,13 @@ class Guard:
         mended, or the job would run yet again."""
         manifest, note = self.manifest(outputs[0]), SCRATCH / file_key(outputs[0])
         for path in outputs:
-            if file := manifest.damage(path) or (manifest.may_be_work(path) and path):
-                record = manifest.find(path)
+            file = manifest.damage(path) or (manifest.may_be_work(path) and path)
+            # Snakemake would not miss an earlier job's files, which that one's failure has cost.
+            if file := file or (path == outputs[0] and manifest.lost_source(path)):
+                seen = (
+                    record.time if (record := manifest.find(path)) else Path(path).stat().st_ctime
+                )
                 with atomic(note) as scratch:
-                    seen = (record and record.time) or Path(path).stat().st_ctime_ns
                     scratch.write_text(f"{file} is damaged, edited or gone ({seen})", "utf-8")
                 break
         return note.read_text("utf-8") if note.exists() else ""

@@ -134,6 +134,14 @@ class Manifest:
         files = [path, *(self.folder / name for name in record.companions)] if record else []
         return next((file for file in files if self.altered(file) or not self.digest(file)), None)
 
+    def lost_source(self, path: File) -> Path | None:
+        """A result that it was made from, and that has since been removed or replaced."""
+        record = self.find(path)
+        for name, digest in record.upstream.items() if record else ():
+            if not (source := self.find(self.folder / name)) or source.digest != digest:
+                return self.folder / name
+        return None
+
     def sources(self, paths: Iterable[File]) -> set[tuple[str, str]]:
         """All that `paths` were made from, at any remove, each with its digest of that time."""
         found: set[tuple[str, str]] = set()
