@@ -40,9 +40,9 @@ SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 MinJobAge=43200
-NodeName=DEFAULT NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
-NodeName=one Port=16818
-NodeName=two Port=16819
+NodeName=DEFAULT CPUs=4 RealMemory=8000
+NodeName=one NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=16818
+NodeName=two NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=16819
 PartitionName=main Nodes=one,two Default=YES State=UP
 CONF
 if ! getent ahostsv4 "$(hostname)" | grep -q '^127\.'; then

@@ -39,7 +39,7 @@ def completed(layers: Layers, module: Module, standings: Standings, limits: Limi
         return near[best_places(hosts, log_odds.astype(np.float32), log_odds > 0, crowd + 1)]
 
     pairs = likely(prior + sum(evidence))
-    # Mu is how much likelier a member is with its partner than without.
+    # A member is 1 + mu times as likely with its partner as without.
     alone = [likely(prior - np.log1p(layers.point[1]) + own) for own in evidence]
     if len(pairs) < 2 or max(map(len, [pairs, *alone])) > crowd:
         return module

@@ -25,6 +25,8 @@ class Absorbed(Exception):
 
 @dataclass(frozen=True)
 class Grown:
+    """One below the `floor` of its limits has no `guides`, and its excess as its score."""
+
     module: Module
     scores: Scores
     guides: Guides | None

@@ -98,7 +98,7 @@ def by_z(
 
 
 @kernel
-def best_places(hosts: NDArray, merit: NDArray, among: NDArray, count: int) -> NDArray:
+def best_places(hosts: NDArray, merit: NDArray[np.float32], among: NDArray, count: int) -> NDArray:
     """The places of up to `count` of the largest merits, one for each of their `hosts`."""
     depth = 4 * count + 20
     top = np.sort(_sort_keys(merit, among, depth))[:depth] & _PLACE
@@ -113,7 +113,7 @@ def _top(merit: NDArray, among: NDArray, depth: int) -> NDArray[np.int64]:
 
 
 @kernel
-def _sort_keys(merit: NDArray, among: NDArray, depth: int) -> NDArray:
+def _sort_keys(merit: NDArray[np.float32], among: NDArray, depth: int) -> NDArray:
     """Of the `depth` largest and few more: the merit's bits in reverse order, and the place."""
     low, high, bar, count = -_LIMIT, _LIMIT, np.float32(2), len(merit)
     while high - low > 0.01 and count > 1.3 * depth + 16:
