@@ -34,9 +34,9 @@ class Guard:
         mended, or the job would run yet again."""
         manifest, note = self.manifest(outputs[0]), SCRATCH / file_key(outputs[0])
         for path in outputs:
-            file = manifest.damage(path) or (manifest.may_be_work(path) and path)
+            file = manifest.damage(path) or (path if manifest.may_be_work(path) else None)
             # Snakemake would not miss an earlier job's files, which that one's failure has cost.
-            if file := file or (path == outputs[0] and manifest.lost_source(path)):
+            if file := file or (manifest.lost_source(path) if path == outputs[0] else None):
                 seen = (
                     record.time if (record := manifest.find(path)) else Path(path).stat().st_ctime
                 )

@@ -44,7 +44,7 @@ READING = Need(shared=15, seconds=0.5, fixed=400e6, most=400e6)
 REFERENCES = Need(shared=12, seconds=0.2, fixed=400e6, most=400e6)
 # By those of the profiles and networks, which are mapped and so need not all be in memory.
 INDEX = Need(shared=0.8, seconds=0.03, fixed=400e6)
-SEARCH = Need(shared=0.5, each=0.15, seconds=0.3, fixed=200e6)
+SEARCH = Need(shared=0.5, each=0.15, seconds=0.3, fixed=500e6)
 ANALYSIS = Need(shared=0.6, each=0.05, seconds=0.1, fixed=500e6)
 
 
