@@ -17,7 +17,6 @@ from cospex.networks.matrices import FULL_WEIGHT
 from cospex.networks.stack import Oriented
 from cospex.profiles.study import Study
 from cospex.simulate.recovery import NodeSets
-from cospex.stats.rows import standard_rows
 
 LEAST_MODULE = 5
 
@@ -59,8 +58,7 @@ def _shared_events(study: Study) -> tuple[np.ndarray, list[np.ndarray]]:
     """The events that all datasets have, and their standardised levels with 0 where missing."""
     shared = reduce(np.intersect1d, (dataset.exons for dataset in study.datasets))
     return shared, [
-        np.nan_to_num(standard_rows(dataset.exons, dataset.inclusion, shared))
-        for dataset in study.datasets
+        np.nan_to_num(dataset.values("exons", shared, standard=True)) for dataset in study.datasets
     ]
 
 

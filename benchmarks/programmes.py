@@ -21,6 +21,7 @@ import numpy as np
 import pandas as pd
 from peers import ica_events, robustica_events, wgcna_events
 
+from cospex.associations.numbered_cores import find_cores
 from cospex.config import complete
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.mining.pipeline import mine
@@ -28,7 +29,8 @@ from cospex.mining.results import SIGNIFICANT, Results, no_results
 from cospex.networks.stack import Oriented
 from cospex.paths import STUDY_FILE
 from cospex.profiles.study import Study, load_study
-from cospex.replication.scoring import score_datasets
+from cospex.replication.scoring import DRAWS
+from cospex.replication.verdicts import replicate
 from cospex.simulate.controls import scrambled
 from cospex.simulate.modules import STANDARD, simulate
 from cospex.simulate.recovery import RECOVERED, RELATED, jaccard
@@ -79,9 +81,10 @@ def left_out(folder: Path, scramble: bool, method: str, k: int) -> dict[str, Any
     whole, kind = load_study(folder / STUDY_FILE, None), METHODS[method][0]
     study = Study(whole.nodes, whole.datasets[:k] + whole.datasets[k + 1 :])
     results, called, row = search(method, scrambled(study, SEED) if scramble else study)
-    scored = score_datasets(Study(whole.nodes, whole.datasets[k : k + 1]), {kind: results}, CONFIG)
-    if kind in scored:
-        verdicts = scored[kind].families.query("n_tested > 0")
+    if len(results.families):
+        cores = find_cores(whole, replace(results, families=results.families.assign(datasets="")))
+        new = Study(whole.nodes, whole.datasets[k : k + 1])
+        verdicts = replicate(new, kind, cores, CONFIG, DRAWS).families.query("n_tested > 0")
         verdicts = verdicts[verdicts["family"].isin(called["family"])]
         row |= {"testable": len(verdicts), "replicate": verdicts["replicates"].sum()}
     return {"left out": whole.names[k], **row}

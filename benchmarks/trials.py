@@ -1,7 +1,6 @@
 """Simulated sets with a known truth, put through the test of `cospex score`."""
 
 import numpy as np
-import pandas as pd
 
 from cospex.associations.numbered_cores import Core, Members
 from cospex.config import complete
@@ -29,9 +28,7 @@ def score_sets(study, sets, draws, kind=FAMILIES):
         )
         for number, (genes, exons) in enumerate(sets, 1)
     ]
-    names = [core.family for core in cores]
-    families = pd.DataFrame({"family": names, "q_value": np.nan, "follows_host": False})
-    return replicate(study.part(kind), kind, cores, families, complete({"datasets": ""}), draws)
+    return replicate(study, kind, cores, complete({"datasets": ""}), draws)
 
 
 def random_sets(nodes, count, rng, among=None):

@@ -21,7 +21,7 @@ machine.place_kernels(Path(__file__).parent)
 _NAMES = {
     "cospex.notebook": (
         *("load", "find", "open_run", "find_targets", "score", "relate", "find_families"),
-        *("LoadedStudy", "Run"),
+        *("LoadedStudy", "Run", "Scored"),
     ),
     "cospex.errors": ("InputError",),
     "cospex.mining.results": ("read_results",),

@@ -49,10 +49,10 @@ class ResultPaths:
         self.sheets = f"{folder}/profiles/sheets.sha256"
         self.network = f"{folder}/networks/{{key}}.{{layer}}.net"
         self.listing = f"{folder}/networks/{{layer}}.npz"
-        self.search = f"{folder}/search/{{kind}}/point.{{point}}.npz"
-        self.resamples = f"{folder}/search/{{kind}}/resamples.{{shard}}.npz"
-        self.first_shuffles = f"{folder}/search/{{kind}}/first_shuffles.{{shard}}.npz"
-        self.further_shuffles = f"{folder}/search/{{kind}}/further_shuffles.{{shard}}.npz"
+        self.search = f"{folder}/search/{{search}}/point.{{point}}.npz"
+        self.resamples = f"{folder}/search/{{search}}/resamples.{{shard}}.npz"
+        self.first_shuffles = f"{folder}/search/{{search}}/first_shuffles.{{shard}}.npz"
+        self.further_shuffles = f"{folder}/search/{{search}}/further_shuffles.{{shard}}.npz"
         self.settings = f"{folder}/settings.yaml"
         self.laid_references = f"{folder}/enrichment/references.npz"
         self.queries = f"{folder}/queries"
@@ -63,6 +63,7 @@ class ResultPaths:
         self.associations["sample_traits"] = self.table("profiles/traits")
 
         self.checksums = f"{folder}/exports/inputs.sha256"
+        self.signatures = f"{folder}/exports/signatures.tsv"
         self.methods = f"{folder}/exports/methods.txt"
 
     def exports(self, kind: Kind = FAMILIES) -> ExportPaths:
@@ -95,6 +96,11 @@ def file_key(name: str) -> str:
     if plain == name:
         return name
     return f"{plain or 'x'}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def search_key(kind: Kind, within: str) -> str:
+    """The folder of a search across datasets, or `within` the one so named."""
+    return f"{kind.name}.{file_key(within)}" if within else kind.name
 
 
 def source_hash() -> str:

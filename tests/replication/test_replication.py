@@ -11,7 +11,6 @@ from trials import random_sets, score_sets
 
 from cospex.kinds import EXPRESSION, SPLICING
 from cospex.profiles.study import Study
-from cospex.replication.scoring import write_replication
 from cospex.simulate.controls import flipped, repeated
 from cospex.simulate.modules import Design, exon_signs, simulate
 
@@ -143,15 +142,3 @@ def test_a_family_with_too_few_members_present_is_not_tested():
     assert found.activity["gene_present"].tolist() == [2, 3]
     assert found.families["n_tested"].tolist() == [0, 1]
     assert found.families["q_value"].isna().tolist() == [True, False]
-
-
-def test_each_kind_has_its_folder_and_a_later_score_replaces_all(tmp_path):
-    study = simulate(replace(NOISE, datasets=1), 4).study
-    sets = [(np.arange(6), np.arange(0, 60, 10))]
-    found = {kind: score_sets(study, sets, 19, kind) for kind in (SPLICING, EXPRESSION)}
-    write_replication(found, tmp_path)
-    assert (tmp_path / "splicing/replication.tsv").read_text().splitlines()[1].startswith("S1\t")
-    assert write_replication({EXPRESSION: found[EXPRESSION]}, tmp_path) == []
-    assert {str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*.tsv")} == {
-        f"expression/replication{part}.tsv" for part in ("", ".datasets", ".samples.genes")
-    }

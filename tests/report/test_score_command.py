@@ -55,7 +55,7 @@ def test_planted_families_replicate_in_held_out_datasets(run, odd_study, tmp_pat
 
 def test_expression_alone_tests_no_family_and_says_so(run, odd_study, tmp_path):
     done = run(odd_study.datasets[4:], coupled=False)
-    assert "No family can be tested" in done.output
+    assert "No family can be tested for replication" in done.output
     activity = read(tmp_path, "replication.datasets")
     assert activity["exon_p_value"].isna().all()
     assert activity["gene_p_value"].notna().all() and activity["p_value"].isna().all()
@@ -94,7 +94,7 @@ def test_other_gene_ids_are_refused(run, odd_study):
     genes = odd_study.nodes.genes
     nodes = Nodes(genes.assign(id="other" + genes["symbol"]), odd_study.nodes.exons)
     done = run(odd_study.datasets[4:], nodes, coupled=False)
-    assert done.exit_code == 1 and "new.tsv: only 0 genes" in done.output
+    assert done.exit_code == 1 and "new.tsv: only 0 of the signatures'" in done.output
 
 
 def test_an_unfinished_study_and_an_unwritable_folder_are_named(run, odd_study, tmp_path):

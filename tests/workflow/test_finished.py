@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from cospex.cli import main
 from cospex.errors import InputError
 from cospex.mining.results import read_results
+from cospex.notebook import score
 from cospex.paths import DEFAULT_PATHS
 from cospex.profiles.changed_inputs import staleness
 from cospex.query.networks import open_study
-from cospex.replication.scoring import score_study
 from cospex.report.provenance import write_checksums
 from cospex.simulate.example import write_simulation
 
@@ -66,7 +66,7 @@ def test_a_truncated_file_is_refused_with_the_command_that_mends_it(finished, na
     path = finished / "results" / name
     os.truncate(path, path.stat().st_size - 40)
     with pytest.raises(InputError, match=f"{name} is damaged.*cospex run"):
-        score_study(finished, {}, 19)
+        score(finished, "new.tsv")
     if name != "members.tsv":
         with pytest.raises(InputError, match=f"{name} is damaged.*cospex run"):
             open_study(finished)

@@ -11,10 +11,10 @@ from studies import cospex, run
 from cospex import InputError, open_run, open_study
 from cospex.config import load_config
 from cospex.kinds import FAMILIES
+from cospex.notebook import score
 from cospex.paths import DEFAULT_PATHS, STUDY_FILE
 from cospex.profiles.changed_inputs import staleness
 from cospex.profiles.study import load_study
-from cospex.replication.scoring import score_study
 from cospex.report.formats import bed_lines, gmt_lines
 from cospex.report.reading import read_findings
 from cospex.report.steps import write_exports, write_page
@@ -48,7 +48,7 @@ def test_no_reader_joins_the_tables_that_a_partial_run_leaves_behind(study, caps
     sheet = study / "config/datasets.tsv"
     sheet.write_text("\n".join(sheet.read_text().splitlines()[:4]))
     run(study, "networks")
-    for read in (open_run, lambda study: score_study(study, {}, 19)):
+    for read in (open_run, lambda study: score(study, "new.tsv")):
         with pytest.raises(InputError, match="families.tsv is of an earlier run.*--cores 2`"):
             read(study)
     assert open_study(study).families is None

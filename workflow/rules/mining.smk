@@ -7,11 +7,11 @@ rule search:
     output:
         PATHS.search,
     log:
-        f"{PATHS.logs}/search/{{kind}}/point.{{point}}.log",
+        f"{PATHS.logs}/search/{{search}}/point.{{point}}.log",
     benchmark:
-        f"{PATHS.logs}/search/{{kind}}/point.{{point}}.benchmark.tsv"
+        f"{PATHS.logs}/search/{{search}}/point.{{point}}.benchmark.tsv"
     wildcard_constraints:
-        kind="|".join(SEARCHED),
+        search=SEARCH_PATTERN,
         point="|".join(map(re.escape, [*POINTS, "only"])),
     priority: 2
     conda:
@@ -29,15 +29,15 @@ rule search:
 rule resample:
     input:
         STORE,
-        searches=lambda wildcards: searches(wildcards.kind),
+        searches=lambda wildcards: searches(wildcards.search),
     output:
         PATHS.resamples,
     log:
-        f"{PATHS.logs}/search/{{kind}}/resamples.{{shard}}.log",
+        f"{PATHS.logs}/search/{{search}}/resamples.{{shard}}.log",
     benchmark:
-        f"{PATHS.logs}/search/{{kind}}/resamples.{{shard}}.benchmark.tsv"
+        f"{PATHS.logs}/search/{{search}}/resamples.{{shard}}.benchmark.tsv"
     wildcard_constraints:
-        kind="|".join(SEARCHED),
+        search=SEARCH_PATTERN,
     priority: 1
     conda:
         ENVIRONMENT
@@ -59,11 +59,11 @@ rule first_shuffles:
     output:
         PATHS.first_shuffles,
     log:
-        f"{PATHS.logs}/search/{{kind}}/first_shuffles.{{shard}}.log",
+        f"{PATHS.logs}/search/{{search}}/first_shuffles.{{shard}}.log",
     benchmark:
-        f"{PATHS.logs}/search/{{kind}}/first_shuffles.{{shard}}.benchmark.tsv"
+        f"{PATHS.logs}/search/{{search}}/first_shuffles.{{shard}}.benchmark.tsv"
     wildcard_constraints:
-        kind="|".join(SEARCHED),
+        search=SEARCH_PATTERN,
     priority: 1
     conda:
         ENVIRONMENT
@@ -85,11 +85,11 @@ rule further_shuffles:
     output:
         PATHS.further_shuffles,
     log:
-        f"{PATHS.logs}/search/{{kind}}/further_shuffles.{{shard}}.log",
+        f"{PATHS.logs}/search/{{search}}/further_shuffles.{{shard}}.log",
     benchmark:
-        f"{PATHS.logs}/search/{{kind}}/further_shuffles.{{shard}}.benchmark.tsv"
+        f"{PATHS.logs}/search/{{search}}/further_shuffles.{{shard}}.benchmark.tsv"
     wildcard_constraints:
-        kind="|".join(SEARCHED),
+        search=SEARCH_PATTERN,
     conda:
         ENVIRONMENT
     threads: workers(SEARCH, SHARD_WORKERS)
@@ -106,7 +106,7 @@ rule further_shuffles:
 rule merge_families:
     input:
         STORE,
-        **all_stages(FAMILIES.name),
+        **all_stages(FAMILIES),
     output:
         **MINED_TABLES[FAMILIES],
         settings=PATHS.settings,
@@ -131,7 +131,7 @@ rule merge_families:
 rule merge_programmes:
     input:
         STORE,
-        unpack(lambda wildcards: all_stages(wildcards.kind)),
+        unpack(lambda wildcards: all_stages(KINDS[wildcards.kind])),
     output:
         [PATHS.table(f"{{kind}}/{name}") for name in TABLE_NAMES],
     log:

@@ -26,6 +26,7 @@ rule report_page:
             PATHS.methods, **report_jobs.entry("Report", "methods", "methods")
         ),
         checksums=PATHS.checksums,
+        signatures=PATHS.signatures,
         exports=[
             report(path, **entry) if entry else path
             for kind in kinds_of(LAYERS)

@@ -4,7 +4,7 @@ from zipfile import BadZipFile
 from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING
 from cospex.mining.grid import grid_points
-from cospex.paths import MINED_TABLES as TABLE_NAMES
+from cospex.paths import MINED_TABLES as TABLE_NAMES, search_key
 from cospex.profiles.study import load_datasets
 from cospex.runtime.resources import SEARCH, search_need
 from cospex.runtime.settings import settings_to_record
@@ -14,7 +14,6 @@ MINED_TABLES = {
     kind: {name: PATHS.table(name, kind) for name in TABLE_NAMES}
     for kind in KINDS.values()
 }
-SEARCHED = [kind.name for kind in kinds_of(LAYERS)]
 POINTS = {
     f"lambda{weight}_mu{coupling}": {"lambda": weight, "mu": coupling}
     for weight, coupling in grid_points(MINING, len(LAYERS) == 2)
@@ -24,9 +23,26 @@ SEARCH_SETTINGS = {
     "seed": SETTINGS["seed"],
     "mining": MINING,
     "programmes": SETTINGS["programmes"],
+    "network": SETTINGS["network"],
     "significance": {"shuffles": SETTINGS["significance"]["shuffles"]},
 }
 CORES_A_SHARD = 4
+
+
+def planned_searches(kind):
+    """As far as the sheets tell. Only the jobs know a dataset's size, and its shared samples."""
+    layers = [kind.layer] if kind.layer else LAYERS
+    serving = [entry for entry in INPUTS.entries if all(map(entry.has, layers))]
+    if kind not in kinds_of(LAYERS) or not serving:
+        return []
+    lone = len({entry.group or f"\t{entry.name}" for entry in serving}) == 1
+    within = lone or (kind.layer and SETTINGS["programmes"]["within_datasets"])
+    names = [""] * (not lone) + [entry.name for entry in serving if within]
+    return [search_key(kind, name) for name in names]
+
+
+SEARCHES = [search for kind in KINDS.values() for search in planned_searches(kind)]
+SEARCH_PATTERN = "|".join(map(re.escape, SEARCHES)) or "(?!)"
 
 
 def shard_count():
@@ -46,48 +62,50 @@ def shards_of(count):
 SHARDS = shards_of(shard_count())
 # The kinds run side by side, and each one's shuffles beside its resamples.
 SHARD_WORKERS = max(CORES // (2 * len(SHARDS)), 1)
-WILDCARD_VALUES.update(kind=list(KINDS), point=[*POINTS, "only"], shard=SHARDS)
+WILDCARD_VALUES.update(kind=list(KINDS), search=SEARCHES, point=[*POINTS, "only"], shard=SHARDS)
+
+
+def of_families(search):
+    return search.partition(".")[0] == FAMILIES.name
 
 
 def settings_of(wildcards, *sections):
-    """Only those that a stage of a kind reads."""
-    own = {key: SEARCH_SETTINGS[key] for key in ("seed", *sections)}
-    if wildcards.kind != FAMILIES.name:
+    """Only those that a stage of a search reads."""
+    own = {key: SEARCH_SETTINGS[key] for key in ("seed", "network", *sections)}
+    if not of_families(wildcards.search):
+        within = {"within_datasets": "." in wildcards.search}
         mining = without(MINING, "grid")
-        return own | {"mining": mining, "programmes": SETTINGS["programmes"]}
+        return own | {"mining": mining, "programmes": SETTINGS["programmes"] | within}
     point = POINTS.get(wildcards.get("point"))
     return own | {"mining": MINING | {"grid": [point]} if point else MINING}
 
 
-def searches(kind):
-    points = POINTS if kind == FAMILIES.name else ["only"]
-    return expand(PATHS.search, kind=kind, point=points)
+def searches(search):
+    points = POINTS if of_families(search) else ["only"]
+    return expand(PATHS.search, search=search, point=points)
 
 
-def sharded(pattern, kind, shards=SHARDS):
-    return expand(pattern, kind=kind, shard=shards)
+def sharded(pattern, search, shards=SHARDS):
+    return expand(pattern, search=search, shard=shards)
 
 
 def first_stages(wildcards):
     shards = shards_of(wildcards.shard.rpartition("-")[2])
     return {
-        "searches": searches(wildcards.kind),
-        "resamples": sharded(PATHS.resamples, wildcards.kind, shards),
-        "shuffles": sharded(PATHS.first_shuffles, wildcards.kind, shards),
+        "searches": searches(wildcards.search),
+        "resamples": sharded(PATHS.resamples, wildcards.search, shards),
+        "shuffles": sharded(PATHS.first_shuffles, wildcards.search, shards),
     }
 
 
 def all_stages(kind):
     """A lone shard leaves the further shuffles to the merge, which can stop after any of them."""
-    if kind not in SEARCHED:
-        return {"searches": []}
+    own = planned_searches(kind)
     waves = [PATHS.first_shuffles, PATHS.further_shuffles][: min(len(SHARDS), 2)]
     return {
-        "searches": searches(kind),
-        "resamples": sharded(PATHS.resamples, kind),
-        "shuffles": sharded(
-            waves if SETTINGS["significance"]["shuffles"] else [], kind
-        ),
+        "searches": [file for search in own for file in searches(search)],
+        "resamples": sharded(PATHS.resamples, own),
+        "shuffles": sharded(waves if SETTINGS["significance"]["shuffles"] else [], own),
     }
 
 

@@ -72,10 +72,11 @@ def follow(whole: Study, cores: Sequence[Core], n_rows: int, comparison: Compari
     return pool.total()
 
 
-def tested_pairs(found: Following, most: int | None = None) -> pd.DataFrame:
+def tested_pairs(found: Following, own: Sequence[Core], most: int | None = None) -> pd.DataFrame:
     """The `core` and `row` of each pair that recurs, with its evidence and `rank` in its core, the
-    best first. Each core lists at `most` so many."""
-    tested = found.n_groups >= _LEAST_GROUPS
+    best first. Each of the `own` cores lists at `most` so many."""
+    # A cohort's own finding has no second dataset.
+    tested = found.n_groups >= np.array([[min(len(core.datasets), _LEAST_GROUPS)] for core in own])
     every = np.full(tested.shape, np.inf)
     every[tested] = two_sided(found.z[tested])
     listed = tested

@@ -21,7 +21,7 @@ from cospex.associations.tables import COLUMNS, no_rows
 from cospex.kinds import EXPRESSION, SPLICING, Kind
 from cospex.mining.results import Results
 from cospex.profiles.study import Dataset, Nodes, Study
-from cospex.stats.rows import spread, standard_rows
+from cospex.stats.rows import spread, standardised
 
 
 def find_links(whole: Study, results: Mapping[Kind, Results]) -> pd.DataFrame:
@@ -47,7 +47,7 @@ def find_links(whole: Study, results: Mapping[Kind, Results]) -> pd.DataFrame:
         found = np.where(active[dataset.name], compare(dataset, scores, rows), np.nan)
         return found, places, spread(rows)
 
-    table = tested_pairs(follow(whole, splicing, len(expression), comparison))
+    table = tested_pairs(follow(whole, splicing, len(expression), comparison), splicing)
     table["splicing"] = np.array([core.family for core in splicing])[table["core"]]
     table["expression"] = np.array([core.family for core in expression])[table["row"]]
     return table[COLUMNS["links"]].reset_index(drop=True)
@@ -56,7 +56,7 @@ def find_links(whole: Study, results: Mapping[Kind, Results]) -> pd.DataFrame:
 def _centred(dataset: Dataset, nodes: Nodes) -> Dataset:
     """Without what genes share for being as abundant, or hosting as many events. Any large set's
     mean would follow that, and only without it is a random set's score like a random gene."""
-    rows = standard_rows(dataset.genes, dataset.stored("expression")[:], dataset.genes)
+    rows = standardised(dataset.rows("genes")[:])
     level = nodes.genes["level"].rank(pct=True).to_numpy()[dataset.genes]
     events = np.bincount(nodes.hosts[dataset.exons], minlength=len(nodes.genes))[dataset.genes]
     features = np.column_stack(

@@ -43,7 +43,7 @@ def find_regulators(
         return no_rows("regulators")
     comparison = _Candidates(whole, cores, candidates)
     most = _BEST_LISTED if len(candidates) > _ALL_LISTED else None
-    table = tested_pairs(follow(whole, cores, len(candidates), comparison), most)
+    table = tested_pairs(follow(whole, cores, len(candidates), comparison), cores, most)
     table = table.sort_values(["core", "rank"], ignore_index=True)
     named = genes.iloc[candidates[table["row"]]]
     table["family"] = np.array([core.family for core in cores])[table["core"]]

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cospex.associations.numbered_cores import Core
-from cospex.networks.build import layer_rows
 from cospex.profiles.study import Dataset, Study
-from cospex.stats.rows import standard_rows
+from cospex.stats.rows import row_means
 
 
 class Scorer:
@@ -28,15 +27,18 @@ class Scorer:
         """Cores x samples. NaN in a sample that measures no member."""
         return _mean(_sums(self.signs, self._standard(dataset)))
 
+    def levels(self, dataset: Dataset) -> NDArray[np.float64]:
+        """The same mean of values that are only centred: inclusion, or log expression."""
+        values = dataset.values(self.layer, self.nodes)
+        return _mean(_sums(self.signs, values - row_means(values)[:, None]))
+
     def without(self, dataset: Dataset, cores: NDArray, left_out: csr_array) -> NDArray[np.float64]:
         """The scores of `cores`, each without the part of its `signs` in its row of `left_out`."""
         standard = self._standard(dataset)
         return _mean(_sums(self.signs, standard)[:, cores] - _sums(left_out, standard))
 
     def _standard(self, dataset: Dataset) -> NDArray[np.float64]:
-        present = getattr(dataset, self.layer)
-        rows = np.flatnonzero(np.isin(present, self.nodes))
-        return standard_rows(present[rows], layer_rows(dataset, self.layer)[rows], self.nodes)
+        return dataset.values(self.layer, self.nodes, standard=True)
 
 
 def _sums(signs: csr_array, standard: NDArray) -> NDArray[np.float64]:

@@ -11,10 +11,11 @@ from cospex.associations.sample_scores import sample_table
 from cospex.associations.tables import COLUMNS, no_rows
 from cospex.errors import InputError
 from cospex.profiles.covariates import design_matrix
+from cospex.profiles.normal_tissue import SUFFIX
 from cospex.profiles.study import Study
 from cospex.profiles.subjects import subject_numbers
 from cospex.readers.covariate_columns import read_covariates
-from cospex.readers.sample_spellings import meant_samples
+from cospex.readers.sample_spellings import meant_samples, tissue_of
 from cospex.readers.samples_sheet import is_excluded
 from cospex.readers.sheet import Sheet
 from cospex.readers.table import first_few
@@ -74,7 +75,9 @@ def _placed(study: Study, sheet: Sheet, notes: list[str]) -> list[list[int]]:
     """Each dataset's samples' lines, or -1. What the user should know is added to the notes."""
     listed, placed, used = _listed(sheet), [], set[int]()
     for dataset in study.datasets:
-        own = listed.get("", {}) | listed.get(dataset.name, {})
+        parted = all(tissue_of(sample) == "normal" for sample in dataset.samples)
+        homes = "", dataset.name.removesuffix(SUFFIX * parted), dataset.name
+        own = {name: line for home in homes for name, line in listed.get(home, {}).items()}
         meant = meant_samples(own, dataset.samples)
         found = {samples[0]: own[name] for name, samples in meant.items()}
         for line in sorted(used.intersection(found.values())):

@@ -19,6 +19,7 @@ COLUMNS = {
         *("family", "layer", "trait", "dataset", "effect", "p_value", "q_value"),
         *("level", "test", "n_samples", "standard_error", "i_squared"),
         *("effect_per_sd", "ci_low", "ci_high", "n_subjects", "n_events", "penalised"),
+        "mean_change",
     ],
     "sample_traits": ["dataset", "sample", "subject"],
     "family_programmes": ["family", "programme", "n_shared", "share"],
@@ -34,7 +35,7 @@ class Associations:
     """A data frame for each of `ResultPaths.associations`.
 
     A row of `traits` with an empty `dataset` is pooled, and its `test` is `numeric`, `categorical`
-    or `survival`. `n_events` is empty but for survival.
+    or `survival`. `n_events` is empty but for survival, and `mean_change` but for two groups.
 
     `sample_traits` has, after its `COLUMNS`, one of numbers or of text for each trait. A survival
     trait NAME has two, `NAME_time` and `NAME_event`. A sample that is its subject's only one may

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.associations.sample_traits import SampleTraits
-from cospex.associations.trait_tests import LEAST_SUBJECTS
+from cospex.associations.trait_tests import LEAST_GROUP
 from cospex.profiles.covariates import design_matrix
 from cospex.readers.trait_columns import survival_names
 
@@ -27,6 +28,13 @@ class Trait:
     test: str
     columns: pd.DataFrame
 
+    @cached_property
+    def of_groups(self) -> bool:
+        """Whether a test compares two groups: a level with the rest, or 1 with 0."""
+        return self.test == "categorical" or (
+            self.test == "numeric" and set(self.columns[self.name].dropna()) == {0, 1}
+        )
+
     def contrasts(self) -> Iterator[tuple[str, NDArray[np.float64]]]:
         """Each level that is tested, or "", with its values as rows."""
         if self.test != "categorical":
@@ -36,7 +44,7 @@ class Trait:
         counts = column.value_counts()
         levels = sorted(counts.index, key=lambda v: (v.casefold() not in _BASELINES, v.casefold()))
         for level in levels[len(levels) == 2 :]:
-            if counts[level] >= LEAST_SUBJECTS:
+            if counts[level] >= LEAST_GROUP:
                 yield level, (column == level).to_numpy(float)[None]
 
 

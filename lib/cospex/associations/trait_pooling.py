@@ -44,6 +44,7 @@ def contrast_rows(
         unit = 1 / np.where(score_sd > 0, score_sd, np.nan)
     if test == "numeric":
         unit *= _with_pooled_sd(np.array([[cohorts[k][1].std(ddof=1)] for k in found]), samples)
+    changes = np.array([cohorts[k][0].change(cohorts[k][1][0]) for k in found])
     tested = np.vstack([pool.tested, pool.tested.any(axis=0)])
     datasets, scores = np.nonzero(tested)
     rows = Estimates(*(np.vstack([own, vars(pooled)[n]])[tested] for n, own in vars(each).items()))
@@ -65,6 +66,7 @@ def contrast_rows(
         ),
         "n_events": events[tested],
         "penalised": rows.penalised > 0,
+        "mean_change": np.vstack([changes, pool.mean(changes)])[tested],
     }
 
 
@@ -103,6 +105,11 @@ class _Pool:
             self._chance,
             np.zeros(len(total)),
         )
+
+    def mean(self, values: NDArray) -> NDArray:
+        """With the weights of the common effect."""
+        means = self._by_group(self._each.information, values)[1]
+        return (self._weights * means).sum(axis=0) / _or_nan(self._weights.sum(axis=0))
 
     def i_squared(self) -> NDArray:
         """Higgins and Thompson's, from Cochran's Q over the groups."""

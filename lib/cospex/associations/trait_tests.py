@@ -10,11 +10,15 @@ from scipy.special import ndtri, stdtr
 
 from cospex.stats.correlation import correlate
 from cospex.stats.cox import Stratum, fit_cox, martingale_residuals
+from cospex.stats.moderation import moderated
 from cospex.stats.ranks import normal_scores
 from cospex.stats.rows import row_means, spread
 
 # Subjects that differ from the commonest value, or events.
 LEAST_SUBJECTS = 3
+# Among fewer subjects than this, no order of two groups is rare enough for ranks to show anything.
+# Their scores are then compared as they are, and this many make a group.
+FEW_SUBJECTS, LEAST_GROUP = 16, 2
 _LEAST_FREEDOM = 2
 _NEGLIGIBLE = 1e-9
 
@@ -47,7 +51,8 @@ class Estimates:
 
 class Cohort:
     """The samples of one dataset that have a trait and all that is held fixed. They are the last
-    axis of the scores, the sheet's `covariates` with an intercept, and the `adjustments`."""
+    axis of the scores, the sheet's `covariates` with an intercept, and the `adjustments`.
+    `levels` are the scores in the members' own units, where their change is wanted."""
 
     def __init__(
         self,
@@ -56,7 +61,10 @@ class Cohort:
         adjustments: NDArray,
         subjects: NDArray,
         fitted_terms: int,
+        levels: NDArray | None = None,
     ) -> None:
+        given = covariates, adjustments, subjects, fitted_terms
+        self._of_levels = None if levels is None else Cohort(levels, *given)
         self._numbers, self.subjects = pd.factorize(subjects)
         self._scores, self._fitted_terms = scores, fitted_terms
         self._covariates, self._adjustments = covariates, adjustments
@@ -89,6 +97,11 @@ class Cohort:
             information / root,
             parts[0].penalised,
         )
+
+    def change(self, trait: NDArray) -> NDArray:
+        """The same slope of the `levels`, or NaN."""
+        found = self._of_levels and self._of_levels.linear(trait)
+        return found.effect if found else np.full(len(self._scores), np.nan)
 
     def stratum(self, time: NDArray, event: NDArray) -> Stratum:
         """A subject's samples agree in both."""
@@ -138,7 +151,7 @@ class _Model:
     """Scores and a design, over units that are independent.
 
     Effects are on the scores' own scale. P-values come from their normal scores, so that no
-    outlier in a small group decides.
+    outlier in a small group decides, but for two groups of few units.
     """
 
     def __init__(self, scores: NDArray, design: NDArray, fitted_terms: int) -> None:
@@ -154,7 +167,8 @@ class _Model:
             return None
         # Rounded, since the means of equal values need not be equal.
         counts = np.unique((trait / np.abs(trait).max()).round(12), return_counts=True)[1]
-        if len(trait) - counts.max() < LEAST_SUBJECTS:
+        few = len(counts) == 2 and len(trait) < FEW_SUBJECTS
+        if len(trait) - counts.max() < (LEAST_GROUP if few else LEAST_SUBJECTS):
             return None
         standard = (trait - trait.mean()) / trait.std()
         z, residuals = self.test(standard), self._residuals(standard[None])[0] * trait.std()
@@ -162,14 +176,18 @@ class _Model:
         information = np.where(np.isnan(z), np.nan, known @ residuals**2)
         effect, squares = scores @ residuals / information, (scores**2).sum(axis=1)
         error = np.sqrt(np.maximum(squares / information - effect**2, 0) / self._freedom)
+        if few:
+            variances, freedom = moderated(error**2 * information, self._freedom)
+            z = _deviate(effect * np.sqrt(information / variances), freedom)
         chance = np.sqrt(information * squares / (self._freedom + 1))
         return Estimates(effect, error, z, self._freedom, information, chance, np.zeros(len(z)))
 
     def test(self, values: NDArray) -> NDArray:
         """The deviate of the t test of each score's normal scores against these."""
         (r,), _ = correlate(self._residuals(values[None]), self._ranks)
-        t = np.abs(r) * np.sqrt(self._freedom / np.maximum(1 - r**2, _NEGLIGIBLE))
-        return -np.sign(r) * ndtri(np.maximum(stdtr(self._freedom, -t), 1e-300))
+        return _deviate(
+            r * np.sqrt(self._freedom / np.maximum(1 - r**2, _NEGLIGIBLE)), self._freedom
+        )
 
     def _residuals(self, rows: NDArray) -> NDArray:
         """A missing value stays so. A row that the design explains becomes 0."""
@@ -178,6 +196,10 @@ class _Model:
         residuals = filled - filled @ self._basis @ self._basis.T
         residuals[np.abs(residuals).max(axis=1) < _NEGLIGIBLE] = 0
         return np.where(known, residuals, np.nan)
+
+
+def _deviate(t: NDArray, freedom: NDArray) -> NDArray:
+    return -np.sign(t) * ndtri(np.maximum(stdtr(freedom, -np.abs(t)), 1e-300))
 
 
 def _means(rows: NDArray, labels: NDArray) -> NDArray:

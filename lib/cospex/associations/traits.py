@@ -13,7 +13,7 @@ from cospex.associations.sample_traits import SampleTraits, match_traits
 from cospex.associations.tables import COLUMNS, no_rows
 from cospex.associations.trait_contrasts import Adjustments, each_trait
 from cospex.associations.trait_pooling import POOLED, contrast_rows
-from cospex.associations.trait_tests import LEAST_SUBJECTS, Cohort
+from cospex.associations.trait_tests import LEAST_GROUP, Cohort
 from cospex.kinds import Kind
 from cospex.mining.results import Results
 from cospex.profiles.study import Study
@@ -72,15 +72,17 @@ def _tested(
     ends = np.cumsum([len(dataset.samples) for dataset in whole.datasets])
     places = np.split(np.arange(ends[-1]), ends[:-1])
     scores = [np.vstack([each.scores(dataset) for each in scorers]) for dataset in whole.datasets]
+    levels = [np.vstack([each.levels(dataset) for each in scorers]) for dataset in whole.datasets]
     adjustments, groups = Adjustments(traits), whole.groups
     for trait in each_trait(traits.values):
         fixed, cohorts = adjustments.of(trait), {}
         complete = trait.columns.notna().to_numpy().all(axis=1) & np.isfinite(fixed).all(axis=0)
         for k, dataset in enumerate(whole.datasets):
             known = complete[places[k]]
-            if len(own := places[k][known]) > LEAST_SUBJECTS:
+            if len(own := places[k][known]) >= 2 * LEAST_GROUP:
                 given = scores[k][:, known], traits.designs[k][known].T, fixed[:, own]
-                cohorts[k] = Cohort(*given, traits.subjects[own], dataset.fitted_terms), own
+                raw = levels[k][:, known] if trait.of_groups else None
+                cohorts[k] = Cohort(*given, traits.subjects[own], dataset.fitted_terms, raw), own
         for level, values in trait.contrasts():
             tested = {k: (cohort, values[:, own]) for k, (cohort, own) in cohorts.items()}
             if rows := contrast_rows(trait.test, tested, groups):

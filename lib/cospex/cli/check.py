@@ -12,6 +12,7 @@ import click
 
 from cospex.config import Config, load_config
 from cospex.errors import InputError
+from cospex.kinds import kinds_of
 from cospex.runtime.machine import size_text
 from cospex.runtime.resources import machine_memory
 
@@ -34,7 +35,8 @@ if TYPE_CHECKING:
 )
 def check(study: Path, cores: int, memory: float | None) -> None:
     """Read the inputs of STUDY, and report problems, sizes, and the disk, memory and time."""
-    from cospex.profiles.checks.groups import too_few_groups
+    from cospex.networks.build import layer_names
+    from cospex.profiles.cohorts import describe_cohorts, unsearched
 
     notes = logging.StreamHandler(sys.stdout)
     notes.setFormatter(logging.Formatter("Note: %(message)s"))
@@ -46,7 +48,10 @@ def check(study: Path, cores: int, memory: float | None) -> None:
             problems, whole = _report_inputs(config, cores, memory)
             problems += _report_references(config, whole.nodes if whole else None)
         if whole:
-            futile = too_few_groups(whole.datasets, config["mining"]["min_datasets"])
+            kinds = kinds_of(layer_names(whole.nodes))
+            futile = unsearched(whole, kinds, config)
+            if cohorts := describe_cohorts(whole, kinds, config):
+                click.echo(f"Note: {cohorts}")
     except InputError as problem:
         problems = [str(problem)]
     finally:

@@ -1,31 +1,41 @@
-"""`cospex score`: do a study's findings replicate in datasets that were not mined?"""
+"""`cospex score`: known findings in new samples, whether they replicate, and the traits."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from cospex.errors import InputError
 from cospex.kinds import Kind
-from cospex.profiles.changed_inputs import staleness
-from cospex.runtime.freshness import find_results
 from cospex.runtime.logs import plain_errors, tell
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from cospex.replication.verdicts import Replication
 
 _PATH = click.Path(path_type=Path)
 _CLASSES = {"significant": "q ≤ 0.05", "not_significant": "q > 0.05", "untested": "no q-value"}
 _MARKS = {"": "", "_follows_host": ", follows hosts"}
+# As the config's `report.samples`.
+_SAMPLES = {"anonymous": None, "named": True, "summary": False}
 
 
 @click.command()
-@click.argument("study", type=_PATH)
+@click.argument("study", type=_PATH, metavar="SIGNATURES_OR_STUDY")
 @click.argument("sheet", type=_PATH)
-@click.option("--out", required=True, type=_PATH, help="Folder of the tables.")
+@click.option("--out", required=True, type=_PATH, help="Folder of the tables and the report.")
 @click.option("--results", help="The study's results folder, in place of the config's.")
-@click.option("--samples", type=_PATH, help="A samples sheet for the new datasets.")
+@click.option("--samples", type=_PATH, help="A samples sheet for the new datasets, with traits.")
+@click.option("--annotation", type=_PATH, help="A GTF or GFF3 file, which transcripts need.")
 @click.option("--exons", type=_PATH, help="A table of exons and hosts, in place of the config's.")
+@click.option(
+    "--report",
+    type=click.Choice(list(_SAMPLES)),
+    help="Whether the page names samples, or shows none. [default: anonymous, or the study's]",
+)
 @click.option(
     "--draws",
     type=click.IntRange(min=19),
@@ -41,38 +51,69 @@ def score(
     out: Path,
     results: str | None,
     samples: Path | None,
+    annotation: Path | None,
     exons: Path | None,
+    report: str | None,
     draws: int,
     seed: int | None,
     cores: int,
 ) -> None:
-    """Test the families and programmes of STUDY in the new datasets that SHEET lists.
+    """Score the new datasets that SHEET lists, test what replicates, and relate it to traits.
 
-    SHEET is a datasets sheet. Relative paths in it start at STUDY, as in the study's own.
+    The findings are those of a signatures.tsv, or of a study folder. SHEET is a datasets sheet.
+    Relative paths in it start here or, with a study, at that folder.
     """
     # Imported here, so that `cospex --help` does not wait for numba.
-    from cospex.replication.scoring import score_study, write_replication
+    from cospex import notebook
+    from cospex.report.scored_files import members_met, require_own_folder, write_score
 
-    given = {"datasets": sheet, "samples": samples, "exons": exons}
     with plain_errors():
-        if warning := staleness(study, find_results(study, results)):
-            click.echo(warning, err=True)
-        sheets = {key: path for key, path in given.items() if path}
-        found = score_study(study, sheets, draws, seed, results, cores)
-        tell(write_replication(found, out))
-    for kind, replication in found.items():
+        require_own_folder(out, filter(None, [study, sheet, samples]))
+        if results and not study.is_dir():
+            raise InputError(f"--results is for a study folder, and {study} is none. Leave it out.")
+        found = notebook.score(
+            notebook.open_run(study, results) if study.is_dir() else study,
+            sheet,
+            samples=samples,
+            annotation=annotation,
+            exons=exons,
+            draws=draws,
+            seed=seed,
+            cores=cores,
+        )
+        config = found.findings.config
+        page = config["report"] | ({"samples": _SAMPLES[report]} if report else {})
+        tell(
+            write_score(
+                replace(found.findings, config=config | {"report": page}), found.tables, out
+            )
+        )
+    click.echo(" ".join(members_met(found.members)))
+    for kind, replication in found.scoring.replication.items():
         _show(kind, replication)
-    click.echo(f"Tables: {out}")
+    _show_traits(found.traits)
+    click.echo(f"The report is {out / 'report.html'}, beside the tables.")
+
+
+def _show_traits(traits: "pd.DataFrame") -> None:
+    from cospex.mining.results import SIGNIFICANT
+    from cospex.readers.table import first_few
+
+    for trait, rows in traits.groupby("trait"):
+        tied = rows[rows["q_value"] <= SIGNIFICANT].sort_values("p_value")["family"].unique()
+        click.echo(f"With {trait} at q ≤ {SIGNIFICANT}: {first_few(list(tied), 5) or 'none'}")
 
 
 def _show(kind: Kind, found: "Replication") -> None:
     from cospex.mining.results import SIGNIFICANT
+    from cospex.profiles.presence import MIN_SAMPLES
     from cospex.replication.verdicts import LEAST_MEMBERS
 
-    if not kind.layer and not found.families["n_tested"].any():
+    if not found.families["n_tested"].any():
         click.echo(
-            f"No family can be tested: that takes {LEAST_MEMBERS} members of each of its layers "
-            f"in one dataset. Their sample scores are of {' and '.join(found.sample_scores)}."
+            f"No {kind.noun} can be tested for replication: that takes {MIN_SAMPLES} samples, and "
+            f"{LEAST_MEMBERS} members of each of its layers, in one dataset. Their sample scores "
+            f"are of {' and '.join(found.sample_scores)}."
         )
         return
     layers = " and ".join(found.sample_scores) + " only" * (len(found.sample_scores) == 1)

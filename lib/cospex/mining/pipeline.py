@@ -20,12 +20,14 @@ from cospex.mining.significance.nulls import Shuffles, Shuffling
 from cospex.mining.significance.shuffles import make_layers
 from cospex.mining.significance.stability import RESAMPLES, Regrown, Resampling
 from cospex.mining.tables.describe import Describer
+from cospex.mining.tables.joining import joined, of_search
 from cospex.mining.tables.places import loci
 from cospex.mining.tables.tabulate import tabulate
 from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
 from cospex.networks.factors import FactorStack
 from cospex.networks.sampling import Sampling, sampled_network, sampled_stack
 from cospex.networks.stack import Stack
+from cospex.profiles.cohorts import ACROSS, halves, searches_of
 from cospex.profiles.study import Study
 from cospex.runtime.progress import progress
 from cospex.runtime.workers import in_order
@@ -52,11 +54,9 @@ def mine(
     if kind not in kinds_of(layer_names(study.nodes)):
         return no_results()
     networks = networks or build_networks(study, config["network"], cores=cores, kind=kind)
-    miner = Miner(study, networks, kind, config, cores)
-    with in_order(miner.search, miner.points, cores) as found:
-        candidates = miner.candidates(found)
-    findings = miner.findings(candidates, miner.resample(candidates, range(RESAMPLES)))
-    return miner.tables(findings, {})
+    searches = searches_of(study, kind, dict(config))
+    found = [Miner(study, networks, kind, config, cores, name).run() for name in searches]
+    return joined(found, kind, config["mining"]["merge_overlap"])
 
 
 def mine_all(
@@ -67,16 +67,37 @@ def mine_all(
 
 
 class Miner:
-    """The stages of one kind's search, which `mine` takes in turn and the workflow as jobs."""
+    """The stages of one search, which `run` takes in turn and the workflow as jobs. It is across
+    the datasets that serve the kind, or `within` the halves of the one so named."""
 
     def __init__(
-        self, whole: Study, networks: StudyFactors, kind: Kind, config: Mapping, cores: int = 1
+        self,
+        whole: Study,
+        networks: StudyFactors,
+        kind: Kind,
+        config: Mapping,
+        cores: int = 1,
+        within: str = ACROSS,
     ) -> None:
-        self._whole, self._kind, self._config, self._cores = whole, kind, config, cores
-        self._part = whole.part(kind)
-        self._layers = study_layers(self._part, stacks_of(networks, whole.nodes, kind))
+        self._kind, self._config, self._cores, self._within = kind, config, cores, within
+        serving = whole.serving(kind)
+        searched = self._whole = Study(whole.nodes, tuple(whole.datasets[k] for k in serving))
+        own = self._networks = {layer: [networks[layer][k] for k in serving] for layer in networks}
+        if within:
+            cohort = whole.datasets[whole.names.index(within)]
+            searched = Study(whole.nodes, halves(cohort, config["seed"]))
+            own = dict(build_networks(searched, config["network"], cores=cores, kind=kind))
+            config = {**config, "mining": config["mining"] | {"min_datasets": 2}}
+        self._part = searched.part(kind)
+        self._layers = study_layers(self._part, stacks_of(own, whole.nodes, kind))
         self._finder = _finder(self._part, kind, config)
         self.points = grid_points(config["mining"], self._layers.coupled)
+
+    def run(self) -> Results:
+        with in_order(self.search, self.points, self._cores) as found:
+            candidates = self.candidates(found)
+        findings = self.findings(candidates, self.resample(candidates, range(RESAMPLES)))
+        return self.tables(findings, {})
 
     @property
     def shuffling(self) -> Shuffling:
@@ -85,9 +106,6 @@ class Miner:
         return Shuffling(coupled, self._views, self._shuffled, seed, planned, self._cores)
 
     def search(self, point: Point) -> Harvest:
-        if self._is_futile:
-            logger.info("The study has fewer independent datasets than mining.min_datasets.")
-            return Harvest()
         return self._finder.at([self._real, *self._views()[1:]], point)
 
     def candidates(self, searches: Iterable[Harvest]) -> Harvest:
@@ -117,15 +135,18 @@ class Miner:
         kind, finder = self._kind, self._finder
         nulls = self.shuffling.nulls(findings.families, shuffles)
         least = self._config["programmes"]["min_stability"]
-        describer = Describer(self._whole, kind, self._layers, finder.search, least)
+        whole, layers, search = self._whole, self._layers, finder.search
+        if self._within:
+            # What recurs in the halves is described as a finding of their whole dataset.
+            layers = study_layers(whole.part(kind), stacks_of(self._networks, whole.nodes, kind))
+            search, home = replace(search, min_datasets=1), [whole.names.index(self._within)]
+            families = [replace(own, datasets=np.array(home)) for own in findings.families]
+            findings = Harvest(families, findings.funnel)
+        describer = Describer(whole, kind, layers, search, least)
         results = tabulate(describer, kind, finder.failures, findings, nulls, self._cores)
-        for step, count in results.funnel.itertuples(index=False):
-            logger.info("%s, %s: %d", kind.name, step, count)
-        return results
-
-    @property
-    def _is_futile(self) -> bool:
-        return len(np.unique(self._layers.groups)) < self._finder.search.min_datasets
+        for step, count in results.funnel[["step", "candidates"]].to_numpy():
+            logger.info("%s, %s: %d", f"{kind.name} {self._within}".strip(), step, count)
+        return of_search(results, self._within)
 
     @cached_property
     def _real(self) -> Layers:
@@ -149,8 +170,7 @@ class Miner:
 
     def _shuffled(self, views: Sequence[Layers]) -> list[Family]:
         """A shuffle keeps its unstable findings, which only makes q-values larger."""
-        points = [] if self._is_futile else self.points
-        found = sum((self._finder.at(views, point) for point in points), Harvest())
+        found = sum((self._finder.at(views, point) for point in self.points), Harvest())
         return found.merged(self._finder.search.merge_overlap, self._finder.nesting).families
 
 

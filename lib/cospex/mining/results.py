@@ -40,6 +40,7 @@ COLUMNS = {
         "stability",
         "unstable",
         "follows",
+        "within",
     ],
     "members": [
         "family",
@@ -69,14 +70,14 @@ COLUMNS = {
         "active",
         "layer_correlation",
     ],
-    "null_scores": ["shuffle", "score"],
-    "scrambled_scores": ["shuffle", "score"],
-    "funnel": ["step", "candidates"],
-    "nulls": ["null", "shuffles"],
+    "null_scores": ["shuffle", "score", "within"],
+    "scrambled_scores": ["shuffle", "score", "within"],
+    "funnel": ["step", "candidates", "within"],
+    "nulls": ["null", "shuffles", "within"],
 }
 _TEXT = [
     *("family", "genes", "exons", "datasets", "dataset", "step"),
-    *("layer", "id", "symbol", "host", "type", "locus", "null", "follows"),
+    *("layer", "id", "symbol", "host", "type", "locus", "null", "follows", "within"),
 ]
 
 
@@ -86,7 +87,8 @@ class Results:
 
     `null_scores` has the `score` of every family of every shuffle, `scrambled_scores` the
     `recurrence_score` of those of every scramble, `nulls` how many of each were run, and `funnel`
-    how many candidates each threshold removed.
+    how many candidates each threshold removed. `within` names the dataset in whose halves the
+    search was, and is empty for that across datasets.
     """
 
     families: pd.DataFrame

@@ -79,7 +79,7 @@ class Network:
         return Factors(nodes, own.signed, values, moments, whitened, dimension, neighbours)
 
     def _among(self, numbers: NDArray) -> tuple[NDArray[np.int32], Rows]:
-        nodes, rows = numbers[self.nodes], layer_rows(self.dataset, self.layer)
+        nodes, rows = numbers[self.nodes], self.dataset.rows(self.layer)
         if self.own.adjusted.shape[1]:
             rows = Rows(self.own.adjusted, rows.rows)
         return nodes[nodes >= 0], rows.among(nodes >= 0)
@@ -95,16 +95,6 @@ def layer_names(nodes: Nodes) -> tuple[str, ...]:
     return ("genes", "exons") if len(nodes.exons) else ("genes",)
 
 
-def layer_values(dataset: Dataset, layer: str) -> tuple[NDArray[np.int32], Rows]:
-    """The present nodes, and their expression or inclusion."""
-    return getattr(dataset, layer), layer_rows(dataset, layer)
-
-
-def layer_rows(dataset: Dataset, layer: str) -> Rows:
-    """Those values alone. Only the rows that are asked for are read."""
-    return dataset.stored("expression" if layer == "genes" else "inclusion")
-
-
 def layer_hosts(nodes: Nodes, layer: str) -> NDArray[np.int32]:
     """Exons of one host share transcripts, and so no edge. A gene is its own host."""
     return nodes.hosts if layer == "exons" else np.arange(len(nodes.genes), dtype=np.int32)
@@ -114,7 +104,7 @@ def own_network(
     dataset: Dataset, nodes: Nodes, layer: str, settings: Config, starts: bool = True
 ) -> OwnNetwork:
     """The neighbours are the one costly part, and only the search's `starts` need them."""
-    stored, abundance = layer_rows(dataset, layer), dataset.stored("host_abundance").matrix
+    stored, abundance = dataset.rows(layer), dataset.stored("host_abundance").matrix
     hosts = nodes.hosts[dataset.exons] if stored.hosts is None else stored.hosts
     own = Rows(abundance, stored.rows if stored.hosts is None else hosts)
     return network_of(layer, stored.matrix, hosts, own, settings, starts)

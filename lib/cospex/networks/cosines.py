@@ -33,10 +33,17 @@ def mean_cosines(
 
 
 @kernel
-def mean_cosines_of_sets(unit: NDArray, mask: NDArray, sets: NDArray, signs: NDArray) -> NDArray:
-    found, direction = np.empty(len(sets)), np.empty(len(mask), np.float32)
+def mean_cosines_of_sets(unit: NDArray, sets: NDArray, signs: NDArray) -> NDArray:
+    """No row may be constant."""
+    found, direction = np.empty(len(sets)), np.empty(unit.shape[1], np.float32)
+    size = sets.shape[1]
     for number in range(len(sets)):
-        found[number] = _mean_cosine(unit, mask, sets[number], signs, direction)[0]
+        direction.fill(0)
+        for place in range(size):
+            row, sign = np.uint32(sets[number, place]), signs[place]
+            for c in range(len(direction)):
+                direction[c] += sign * unit[row, c]
+        found[number] = (_dot(direction, direction) - size) / (size * (size - 1))
     return found
 
 

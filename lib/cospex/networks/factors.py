@@ -72,9 +72,8 @@ class FactorStack(Stack):
         return cosines.mean_cosines(self._whitened, self._masks, self.rows, members.nodes, signs)
 
     def coherences(self, dataset: int, sets: NDArray, signs: NDArray) -> NDArray[np.float64]:
-        """The `coherence` of many sets of one dataset's rows, which all have these signs."""
-        unit, mask = self.whitened(dataset), self._masks[dataset]
-        return cosines.mean_cosines_of_sets(unit, mask, sets, signs)
+        """The `coherence` of many sets of one dataset's rows, with these signs and no mask."""
+        return cosines.mean_cosines_of_sets(self.whitened(dataset), sets, signs.astype("f4"))
 
     def loadings(self, dataset: int, members: Oriented) -> NDArray[np.uint16]:
         if dataset not in self._passes:

@@ -21,6 +21,7 @@ Tables = Any
 _PREFIXES = ("trait_", "adjust_", "covariate_", "factor_", "qc_")
 _COLUMNS = ("dataset", "exclude", "subject")
 _EVENT_COLUMNS = ("gene", "type")
+_LONE = "cohort"
 
 
 @dataclass(frozen=True)
@@ -144,10 +145,7 @@ def _by_dataset(
     if None not in frames:
         return None if tables is None else frames
     if samples is None or "dataset" not in samples:
-        raise InputError(
-            f"`{role}` is one table, and cospex compares datasets. Give a dict with a table for "
-            "each, or name each sample's in the column `dataset` of `samples` or of `obs`."
-        )
+        return {_LONE: frames[None]}
     whole, names = frames[None], samples["sample"].dropna().tolist()
     columns = {name: own[0] for name, own in meant_samples(names, whole.columns).items()}
     if absent := [name for name in names if name not in columns]:

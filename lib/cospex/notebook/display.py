@@ -5,9 +5,9 @@ from html import escape
 import pandas as pd
 
 from cospex.mining.results import SIGNIFICANT
-from cospex.report.descriptions import TRUST, WARNINGS
+from cospex.report.descriptions import WARNINGS
 from cospex.report.findings import Findings
-from cospex.report.wording import plural
+from cospex.report.wording import counted, plural
 
 _SHOWN = 10
 _COUNTS = ("q_value", "n_genes", "n_exons", "n_datasets")
@@ -19,7 +19,7 @@ def summary_table(findings: Findings) -> pd.DataFrame:
         found.name: (
             found.about.title,
             *(found.row[column] for column in _COUNTS),
-            TRUST[found.about.trust].label,
+            found.about.verdict.label,
             ", ".join(WARNINGS[key].label for key in found.about.warnings),
         )
         for found in findings.distinct
@@ -44,13 +44,21 @@ def _best(summary: pd.DataFrame) -> pd.DataFrame:
 
 def _sentences(findings: Findings) -> list[str]:
     simulated = "simulated " * findings.config["example"]
-    lines = [f"A cospex run on {len(findings.study.datasets)} {simulated}datasets."]
+    scope = counted(len(findings.study.datasets), f"{simulated}dataset")
+    lines = [f"A cospex {'score of' if findings.scored else 'run on'} {scope}."]
+    lines += [
+        "Its findings are reproducible within one cohort, which is a weaker claim."
+    ] * findings.lone
     for kind in findings.kinds:
         verdicts = [found.about for found in findings.distinct if found.kind == kind]
         label = plural(kind).capitalize()
         if len(verdicts) < len(findings.of_kind(kind)):
             label += " outside the programmes"
-        if any(about.trust == "untested" for about in verdicts):
+        if findings.scored:
+            tested = sum(about.trust != "untested" for about in verdicts)
+            count = sum(about.significant for about in verdicts)
+            lines.append(f"{label}: {len(verdicts)} scored; {count} of {tested} tested replicate.")
+        elif any(about.trust == "untested" for about in verdicts):
             lines.append(f"{label}: {len(verdicts)}, not tested against chance.")
         else:
             count = sum(about.significant for about in verdicts)

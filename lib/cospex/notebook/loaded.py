@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import chdir
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from cospex.profiles.frames import study_from_frames
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.steps import TABLES
 from cospex.profiles.study import Study
-from cospex.profiles.synonyms import read_synonyms
+from cospex.profiles.synonyms import gene_aliases, read_synonyms
 from cospex.readers.samples_sheet import read_samples
 from cospex.readers.sheet import Sheet
 
@@ -36,6 +37,14 @@ class LoadedStudy:
     folder: Path
     samples: Sheet | None = None
     profiles: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    @cached_property
+    def aliases(self) -> list[list[str]]:
+        """Each gene's other names."""
+        references = self.config["references"]
+        with chdir(self.folder):
+            table = local_path(references.get("gene_ids", ""))
+            return gene_aliases(table, references["taxon"], self.study.nodes.genes)
 
     def __repr__(self) -> str:
         nodes, datasets = self.study.nodes, self.study.datasets
@@ -59,7 +68,7 @@ def load(
     """Read a study folder's inputs, or take tables. Nothing is written.
 
     `expression` and `inclusion` each hold a frame of features by samples, or an AnnData, under
-    each dataset's name. Either may be left out. One table of all datasets will do if `samples`, or
+    each dataset's name. A dataset may lack either. A lone table is one cohort, unless `samples`, or
     its `obs`, has the column `dataset`.
 
     `hosts` maps each event to its gene, unless `inclusion` has a column `gene`. `samples` has the
@@ -97,7 +106,7 @@ def study_of_tables(
     config: Config,
     scale: str | None,
     groups: Mapping[str, str] | None = None,
-    keep_twins: bool = False,
+    to_score: bool = False,
 ) -> tuple[Study, Sheet | None]:
     """And the samples' sheet, for their traits."""
     tables, references = unpack(expression, inclusion, samples), config["references"]
@@ -112,7 +121,7 @@ def study_of_tables(
         samples=tables.samples,
         types=tables.events.get("type"),
         synonyms=read_synonyms(local_path(references.get("gene_ids", "")), references["taxon"]),
-        keep_twins=keep_twins,
+        to_score=to_score,
     )
     return study, tables.samples
 

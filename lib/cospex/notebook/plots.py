@@ -25,6 +25,10 @@ class Plots:
         """Findings by traits."""
         return figures.traits_figure(self._findings, limit)
 
+    def sample_scores(self, limit: int = 40) -> Figure:
+        """Findings by samples, under the traits."""
+        return figures.sample_scores_figure(self._findings, limit)
+
     def trait(
         self,
         name: str,

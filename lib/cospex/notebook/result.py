@@ -11,6 +11,7 @@ from cospex.enrichment.tables import COLUMNS, TERM_COLUMNS
 from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.mining.results import no_results
+from cospex.mining.tables.joining import stacked
 from cospex.networks.build import layer_names
 from cospex.notebook import display
 from cospex.notebook.loaded import LoadedStudy
@@ -77,12 +78,20 @@ class Run:
     def traits(self) -> pd.DataFrame:
         return self.associations.traits
 
-    def sample_scores(self, layer: str) -> pd.DataFrame:
-        """A row for each sample, and a column for each finding that has `genes`, or `exons`."""
-        if layer not in (layers := layer_names(self.loaded.study.nodes)):
-            raise InputError(f"This study has no layer `{layer}`. Use {' or '.join(layers)}.")
-        kinds = [kind for kind in self.findings.kinds if kind.layer in ("", layer)]
-        return side_by_side([self.findings.sample_scores(kind, layer) for kind in kinds])
+    @cached_property
+    def sample_scores(self) -> "ByLayer":
+        """For `genes` or `exons`, a row for each sample, and a column for each such finding."""
+        findings = self.findings
+        return ByLayer(
+            (layer, side_by_side([findings.sample_scores(kind, layer) for kind in kinds]))
+            for layer in layer_names(findings.study.nodes)
+            if (kinds := [kind for kind in findings.kinds if kind.layer in ("", layer)])
+        )
+
+    @cached_property
+    def signatures(self) -> pd.DataFrame:
+        """exports/signatures.tsv, with which `score` needs nothing else of the run."""
+        return self.findings.signatures(self.loaded.aliases)
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -122,9 +131,11 @@ class Run:
         return display.as_html(self.findings, self.summary)
 
 
-def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """An empty table's columns have no types, and would spoil the others'."""
-    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+class ByLayer(dict[str, pd.DataFrame]):
+    def __call__(self, layer: str) -> pd.DataFrame:
+        if not (isinstance(layer, str) and layer in self):
+            raise InputError(f"This study has no layer `{layer}`. Use {' or '.join(self)}.")
+        return self[layer]
 
 
 def side_by_side(scores: list[pd.DataFrame]) -> pd.DataFrame:

@@ -25,7 +25,7 @@ from cospex.notebook.loaded import SEARCH_SETTINGS, LoadedStudy, load, with_sett
 from cospex.notebook.result import Run
 from cospex.paths import DOWNLOADS
 from cospex.profiles.changed_inputs import staleness
-from cospex.profiles.checks.groups import too_few_groups
+from cospex.profiles.cohorts import describe_cohorts, unsearched
 from cospex.profiles.steps import TABLES
 from cospex.query.answer import search_settings
 from cospex.query.diagnostics import diagnose
@@ -63,7 +63,7 @@ def find(
     loaded = study if isinstance(study, LoadedStudy) else load(_folder(study))
     config, whole = with_settings(loaded.config, settings, SEARCH_SETTINGS), loaded.study
     kinds, stages = kinds_of(layer_names(whole.nodes)), count(1)
-    _require_cores(cores)
+    require_cores(cores)
 
     def tell(line: str) -> None:
         if progress:
@@ -74,8 +74,10 @@ def find(
 
     # First all that can be refused.
     begin("References and traits")
-    if futile := too_few_groups(whole.datasets, config["mining"]["min_datasets"]):
+    if futile := unsearched(whole, kinds, config):
         print(futile, file=sys.stderr)
+    if cohorts := describe_cohorts(whole, kinds, config):
+        tell(cohorts)
     traits = match_traits(whole, loaded.samples) if loaded.samples else None
     for note in traits.notes if traits else ():
         tell(note)
@@ -136,7 +138,7 @@ def find_families(
 
     Without `inclusion`, the families are of genes only.
     """
-    _require_cores(cores)
+    require_cores(cores)
     loaded = load(expression, inclusion, hosts, **options)
     networks = build_networks(loaded.study, loaded.config["network"], cores=cores)
     return mine(loaded.study, loaded.config, FAMILIES, cores, networks)
@@ -151,7 +153,7 @@ def _folder(study: Any) -> Path:
     return Path(study).expanduser().absolute()
 
 
-def _require_cores(cores: int) -> None:
+def require_cores(cores: int) -> None:
     if not isinstance(cores, int) or cores < 1:
         raise InputError(f"`cores` is {cores!r}. Give a whole number from 1.")
 

@@ -55,7 +55,8 @@ def exons_from_transcripts(catalogue: Catalogue, transcripts: Values, settings: 
     nodes = events[events["node"] == events.index]
     if settings["inclusion_rule"] == "paper":
         percentile = settings["host_percentile"]
-        inclusion = paper_inclusion(catalogue, nodes, transcripts, percentile, MIN_SAMPLES)
+        least = min(MIN_SAMPLES, transcripts.shape[1])
+        inclusion = paper_inclusion(catalogue, nodes, transcripts, percentile, least)
     else:
         inclusion = ratio_inclusion(catalogue, nodes, transcripts, settings["min_inclusion_tpm"])
     return Exons(_keyed(nodes.assign(name="", event="")), inclusion, _unused([], ""))
@@ -83,8 +84,10 @@ def exons_from_events(
     catalogue: Catalogue | None,
     synonyms: Synonyms,
     settings: Config,
+    need_hosts: bool = True,
 ) -> Exons:
-    """Give each event its host and node. `named` is the study's `exons` table."""
+    """Give each event its host and node. `named` is the study's `exons` table. Unless they
+    `need_hosts`, events of an unknown gene keep that name, or are their own host."""
     if inclusion.format == "leafcutter" and catalogue:
         inclusion = with_annotated_hosts(inclusion, catalogue)
     events = _described(inclusion, named)
@@ -93,7 +96,11 @@ def exons_from_events(
         check_build(events, catalogue, inclusion.source)
         events = with_hosts_by_place(events, catalogue)
     events = with_pooled_hosts(events, genes, synonyms)
-    check_hosts(events, genes, inclusion)
+    if need_hosts or inclusion.clusters is not None:
+        check_hosts(events, genes, inclusion)
+    else:
+        for column in ("gene", "symbol", "event"):
+            events["host"] = events["host"].mask(events["host"] == "", events[column])
     if inclusion.order_assumed and np.isfinite(genes.expression).any():
         rows = pd.Index(genes.table["key"]).get_indexer(events["host"])
         check_order(inclusion, rows, genes.expression)

@@ -13,6 +13,7 @@ from cospex.profiles.checks.scales import may_be_logs
 from cospex.profiles.genes import check_shape
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.load import choose_samples
+from cospex.profiles.normal_tissue import with_normals_apart
 from cospex.profiles.profile import Measurements, make_profile
 from cospex.profiles.study import Study
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
@@ -41,39 +42,50 @@ def study_from_frames(
     samples: Sheet | None = None,
     types: Mapping[str, str] | None = None,
     synonyms: Synonyms = DATES_ONLY,
-    keep_twins: bool = False,
+    to_score: bool = False,
 ) -> Study:
     """Frames of features by samples, under their dataset's name, read as a folder's matrices are.
 
-    `config` is complete. Without `expression`, the study is of splicing only. `groups` are by
+    `config` is complete. A dataset may lack either layer. `groups` are by
     dataset, and `hosts` and `types` by exon.
     """
     if scale is not None and scale not in _SCALES:
         raise InputError(f"`scale` is `{scale}`. Use one of: {', '.join(_SCALES)}.")
     expression, layers = expression or {}, config["network"]["layers"]
-    if layers == "genes":
-        inclusion = None
+    inclusion = {} if layers == "genes" else inclusion or {}
     exons_only = layers == "exons" or (bool(inclusion) and not expression)
     if exons_only and not (inclusion and set(expression) <= set(inclusion)):
         raise InputError("A splicing-only study needs a frame of `inclusion` for each dataset.")
-    names = expression if inclusion is None else inclusion
-    if not exons_only and (not expression or set(names) != set(expression)):
-        raise InputError("Give `expression`, and `inclusion` if any, a frame for each dataset.")
+    if not (expression or inclusion):
+        raise InputError("Give `expression`, `inclusion` or both, with a frame for each dataset.")
+    if expression and inclusion and not expression.keys() & inclusion.keys():
+        log.warning("`expression` and `inclusion` name no dataset alike, so none has both layers.")
     exons = None
     if genes := {exon: named(gene) for exon, gene in _filled(hosts).items()}:
         exons = pd.DataFrame({"gene": genes}).assign(type="", chrom="", start=0, end=0, strand="")
     kinds = {exon: event_type(kind) for exon, kind in _filled(types).items()}
-    profiles = []
-    for entry in _entries(list(names), scale or "", _filled(groups), samples):
-        (key,) = entry.abundance
-        levels = None if inclusion is None else inclusion[key]
-        data = _measurements(entry, expression.get(key), levels, kinds)
+    whole = [
+        Entry(n, [n] * (n in expression), False, [n] * (n in inclusion), scale or "")
+        for n in dict.fromkeys([*inclusion, *expression])
+    ]
+    entries, profiles = _as_listed(whole, _filled(groups), samples), []
+
+    def frames(entry: Entry) -> list[pd.DataFrame | None]:
+        keys = (expression, entry.abundance), (inclusion, entry.inclusion)
+        return [tables[own[0]] if own else None for tables, own in keys]
+
+    def names(entry: Entry) -> list[list[str]]:
+        return [[] if frame is None else list(map(str, frame.columns)) for frame in frames(entry)]
+
+    sought = ["exons"] if exons_only else ["genes", "exons"]
+    for entry in entries if to_score else with_normals_apart(entries, names, sought):
+        genes_frame, events_frame = frames(entry)
+        data = _measurements(entry, genes_frame, events_frame, kinds)
         profiles.append(
-            make_profile(data, config["profiles"], named_exons=exons, synonyms=synonyms)
+            make_profile(data, config["profiles"], None, exons, True, synonyms, to_score)
         )
-    return build_index(
-        profiles, keep_twins=keep_twins, synonyms=synonyms, **index_settings(config, exons_only)
-    ).study
+    settings = index_settings(config, exons_only)
+    return build_index(profiles, to_score=to_score, synonyms=synonyms, **settings).study
 
 
 def _filled(labels: Mapping[str, str] | None) -> dict[str, str]:
@@ -81,14 +93,13 @@ def _filled(labels: Mapping[str, str] | None) -> dict[str, str]:
     return {str(key): str(label) for key, label in given.items() if pd.notna(label) and label != ""}
 
 
-def _entries(
-    names: list[str], scale: str, groups: dict[str, str], samples: Sheet | None
-) -> list[Entry]:
-    """The rows that a datasets sheet would have, with a frame's name in place of its file."""
+def _as_listed(entries: list[Entry], groups: dict[str, str], samples: Sheet | None) -> list[Entry]:
+    """`entries` are the rows of a datasets sheet, with a frame's name in place of its file."""
+    names = [entry.name for entry in entries]
     for name in names:
         if "," in name:
             raise InputError(f"The dataset name `{name}` holds a comma. Rename it.")
-    entries = [Entry(n, [n], False, scale=scale, group=groups.get(n, "")) for n in names]
+    entries = [replace(entry, group=groups.get(entry.name, "")) for entry in entries]
     if samples is not None:
         entries = apply_sheet(entries, samples)
     if unknown := sorted(groups.keys() - {*names, *(entry.name for entry in entries)}):
@@ -102,7 +113,7 @@ def _entries(
 def _measurements(
     entry: Entry, genes: pd.DataFrame | None, events: pd.DataFrame | None, kinds: dict[str, str]
 ) -> Measurements:
-    (key,), wanted, levels = entry.abundance, Listed(entry.samples) or None, None
+    (key,), wanted, levels = entry.abundance or entry.inclusion, Listed(entry.samples) or None, None
     if events is not None:
         levels = frame_inclusion(events, f"inclusion[{key!r}]", wanted)
         levels.events["type"] = [kinds.get(*row) for row in levels.events["type"].items()]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_numeric_dtype
 
 from cospex.config import Config
 from cospex.errors import InputError
@@ -45,30 +46,34 @@ def build_index(
     hosts_only: bool,
     catalogue: Catalogue | None = None,
     types: Collection[str] = EVENT_TYPES,
-    keep_twins: bool = False,
+    to_score: bool = False,
     exons_only: bool = False,
     synonyms: Synonyms = DATES_ONLY,
 ) -> Index:
     """`hosts_only` leaves coupled families just the genes that host a kept exon. The readable
     tables are about their nodes, and the study has all expressed genes.
 
-    `types` are those that the profiles were made with. `keep_twins` is for datasets that are to be
-    laid on the nodes of another study, which may have kept the other twin.
+    `types` are those that the profiles were made with. Datasets that are only `to_score` keep
+    every event: a signature may hold the other twin, or one whose host is silent here.
     """
     profiles = sorted(profiles, key=lambda profile: profile.name)
     check_agreement(profiles)
-    needed = min(min_presence, len(profiles))
-    genes = _all_genes(profiles, needed, catalogue)
+    expressed = [p for p in profiles if len(p.expression)] or profiles
+    genes = _all_genes(profiles, _needed(expressed, min_presence), catalogue)
     # Where a dataset has no expression, nothing says that a host is silent.
     unmeasured = [p.genes["key"][p.genes["reason"] == NO_EXPRESSION] for p in profiles]
-    excused = genes.index.isin(pd.concat(unmeasured).unique()) & (genes["reason"] != "")
+    genes = _with_hosts(genes, profiles) if to_score else genes
+    excused = (to_score | genes.index.isin(pd.concat(unmeasured).unique())) & (
+        genes["reason"] != ""
+    )
     genes.loc[excused, ["reason", "cause"]] = ""
-    exons = _all_exons(profiles, needed, genes)
+    spliced = [p for p in profiles if len(p.exons)]
+    exons = _all_exons(profiles, _needed(spliced, min_presence), genes)
     coupled = not exons.empty
     _require_nodes(genes, "gene", profiles)
     if coupled:
         _require_nodes(exons, "exon", profiles)
-    if coupled and not keep_twins:
+    if coupled and not to_score:
         present = ((p.exons["key"][p.exons["reason"] == ""], p.inclusion) for p in profiles)
         twins = find_twins(present, exons[exons["reason"] == ""])
         exons.loc[twins.index, "reason"] = "its levels equal or mirror those of " + twins
@@ -135,6 +140,21 @@ def index_settings(config: Config, exons_only: bool = False) -> Config:
         "exons_only": exons_only,
         "types": config["profiles"]["events"],
     }
+
+
+def _needed(profiles: Sequence[Profile], min_presence: int) -> int:
+    """A lone cohort keeps its nodes, also beside its own normal tissue."""
+    lone = len({profile.group or f"\t{profile.name}" for profile in profiles}) < 2
+    return 1 if lone else min(min_presence, len(profiles))
+
+
+def _with_hosts(genes: pd.DataFrame, profiles: Sequence[Profile]) -> pd.DataFrame:
+    """With those that no dataset has a row for."""
+    hosts = pd.Index(pd.concat(profile.exons["host"] for profile in profiles))
+    names = hosts.difference(genes.index)
+    blank = {name: 0 if is_numeric_dtype(column) else "" for name, column in genes.items()}
+    added = pd.DataFrame(blank | {"id": names, "reason": NO_EXPRESSION}, names)
+    return pd.concat([genes, added.astype(genes.dtypes)])
 
 
 def _tally(tables: Sequence[pd.DataFrame], first: list[str], needed: int) -> pd.DataFrame:
@@ -269,4 +289,5 @@ def _dataset(profile: Profile, genes: pd.Index, exons: pd.Index) -> Dataset:
         profile.fitted_terms,
         {name: column.to_numpy() for name, column in profile.quality.items()},
         profile.subjects,
+        profile.design if profile.fitted_terms else None,
     )

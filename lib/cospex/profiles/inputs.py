@@ -1,4 +1,4 @@
-"""What a study's config and sheets ask for, known before any table is read."""
+"""What a study's config and sheets ask for, known before any table's values are read."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +7,7 @@ from cospex.config import Config
 from cospex.config.addresses import is_address, local_path
 from cospex.errors import InputError
 from cospex.profiles.checks.limits import check_count
+from cospex.profiles.normal_tissue import barcodes_in_files, with_normals_apart
 from cospex.readers.datasets_sheet import Entry, read_datasets
 from cospex.readers.samples_sheet import apply_samples
 from cospex.readers.table import missing_file
@@ -30,8 +31,9 @@ class Inputs:
         return sorted({*self.sheets, self.annotation, self.exons, self.gene_ids, *tables} - {""})
 
 
-def survey_inputs(config: Config) -> Inputs:
-    """Collect every problem that the sheets show. Paths start at the working directory."""
+def survey_inputs(config: Config, by_tissue: bool = True) -> Inputs:
+    """Collect every problem that the sheets show. Paths start at the working directory.
+    `by_tissue` makes normal samples among tumours a dataset of their own."""
     sheets = {key: _path(config, key) for key in ("datasets", "samples") if key in config}
     entries, problems = read_datasets(config | sheets)
     if "samples" in sheets and not problems:
@@ -43,9 +45,12 @@ def survey_inputs(config: Config) -> Inputs:
         entries = []  # which samples they hold is not known
     entries.sort(key=lambda entry: entry.name)
     check_count("datasets", len(entries), sheets["datasets"])
-    layers = _layers(entries, config["network"]["layers"])
-    problems += _lacking(entries, layers, sheets["datasets"])
+    wanted = config["network"]["layers"]
+    layers = _layers(entries, wanted)
+    problems += _lacking(entries, wanted, sheets["datasets"])
     problems += _listed_twice(entries, sheets["datasets"])
+    if by_tissue and not config["example"]:
+        entries = with_normals_apart(entries, barcodes_in_files, layers)
     annotation = _path(config, "annotation")
     exons = _path(config, "exons") if any(entry.inclusion for entry in entries) else ""
     if not config["example"]:
@@ -63,8 +68,8 @@ def survey_inputs(config: Config) -> Inputs:
     )
 
 
-def require_inputs(config: Config) -> Inputs:
-    inputs = survey_inputs(config)
+def require_inputs(config: Config, by_tissue: bool = True) -> Inputs:
+    inputs = survey_inputs(config, by_tissue)
     if inputs.problems:
         raise InputError("\n".join(map(str, inputs.problems)))
     return inputs
@@ -73,24 +78,19 @@ def require_inputs(config: Config) -> Inputs:
 def _layers(entries: list[Entry], wanted: str) -> tuple[str, ...]:
     if wanted != "both":
         return (wanted,)
-    if not any(entry.has_exons for entry in entries):
-        return ("genes",)
-    return ("genes", "exons") if any(entry.abundance for entry in entries) else ("exons",)
+    layers = tuple(layer for layer in ("genes", "exons") if any(e.has(layer) for e in entries))
+    return layers or ("genes",)
 
 
-def _lacking(entries: list[Entry], layers: tuple[str, ...], sheet: str) -> list[InputError]:
-    why = "as the other datasets do" if len(layers) == 2 else "which network.layers asks for"
+def _lacking(entries: list[Entry], wanted: str, sheet: str) -> list[InputError]:
+    column = {"genes": "expression", "exons": "inclusion"}.get(wanted)
     return [
         InputError(
-            f"{sheet}: `{entry.name}` has no `{column}`, {why}. Add it, remove the row, or set "
-            f"network.layers to `{other}`."
+            f"{sheet}: `{entry.name}` has no `{column}`, which network.layers asks for. Add it, "
+            "remove the row, or set network.layers to `both`."
         )
         for entry in entries
-        for layer, column, given, other in (
-            ("exons", "inclusion", entry.has_exons, "genes"),
-            ("genes", "expression", entry.abundance, "exons"),
-        )
-        if layer in layers and not given
+        if column and not entry.has(wanted)
     ]
 
 

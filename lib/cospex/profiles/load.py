@@ -1,6 +1,7 @@
 """From a dataset's files to its profile."""
 
 import difflib
+import logging
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from cospex.events.catalogue import Catalogue
 from cospex.profiles.checks.pairing import no_abundance, pair_samples
 from cospex.profiles.checks.summary_columns import without_derived
 from cospex.profiles.genes import check_shape
+from cospex.profiles.normal_tissue import SUFFIX
+from cospex.profiles.presence import MIN_SAMPLES
 from cospex.profiles.profile import Measurements, Profile, make_profile
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, read_abundance
@@ -20,6 +23,9 @@ from cospex.readers.datasets_sheet import Entry
 from cospex.readers.inclusion import read_inclusion
 from cospex.readers.sample_spellings import Listed, meant_samples
 from cospex.readers.splicing.events import Inclusion
+from cospex.readers.table import first_few
+
+log = logging.getLogger(__name__)
 
 
 def load_profile(
@@ -29,11 +35,12 @@ def load_profile(
     named_exons: pd.DataFrame | None,
     with_exons: bool,
     synonyms: Synonyms = DATES_ONLY,
+    to_score: bool = False,
 ) -> Profile:
     data = read_measurements(entry, settings)
     if not (catalogue or entry.inclusion or entry.format):
         check_shape(data.abundance)
-    return make_profile(data, settings, catalogue, named_exons, with_exons, synonyms)
+    return make_profile(data, settings, catalogue, named_exons, with_exons, synonyms, to_score)
 
 
 def read_measurements(entry: Entry, settings: Config) -> Measurements:
@@ -63,11 +70,19 @@ def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | No
     excluded = [sample for sample in entry.excluded if sample not in abundance.passed_over]
     _require(entry, [*entry.samples, *excluded], samples, abundance.source)
     kept = [s for s in samples if s not in entry.excluded and (wanted is None or s in wanted)]
+    if entry.tissue == "tumour" and (normal := [s for s in kept if not entry.owns(s)]):
+        log.warning(
+            "Dataset `%s`: normal tissue is left out. %d samples or more form `%s`: %s.",
+            *(entry.name, MIN_SAMPLES, entry.name + SUFFIX, first_few(normal)),
+        )
+    kept = list(filter(entry.owns, kept))
     abundance = replace(abundance, values=abundance.values[kept], samples=samples)
     if wanted is None and len(entry.abundance) == 1:
         abundance = without_derived(abundance)
     if inclusion:
-        abundance, inclusion = pair_samples(abundance, inclusion, entry.inclusion_samples)
+        abundance, inclusion = pair_samples(
+            abundance, inclusion, entry.inclusion_samples, entry.owns
+        )
         _require(entry, entry.samples, inclusion.values.columns, inclusion.source)
     paired = abundance.values.columns.tolist()
     covariates = {

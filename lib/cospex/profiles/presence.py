@@ -15,6 +15,8 @@ _ROUNDING = 1e-9
 
 def gene_reasons(expression: Values, abundance: Values | None, settings: Config) -> NDArray:
     """Why each gene is absent, or "". Without `abundance`, no gene counts as unexpressed."""
+    if expression.shape[1] < MIN_SAMPLES:
+        return _unmeasured(expression)
     reasons = np.full(len(expression), "", dtype=object)
     if abundance is not None:
         reasons[spread(expression) < settings["min_expression_sd"]] = "nearly constant"
@@ -28,6 +30,8 @@ def gene_reasons(expression: Values, abundance: Values | None, settings: Config)
 
 def exon_reasons(inclusion: Values, settings: Config) -> NDArray:
     """Why each exon is absent, or "". Levels that are no shares need only vary."""
+    if inclusion.shape[1] < MIN_SAMPLES:
+        return _unmeasured(inclusion)
     reasons = np.full(len(inclusion), "", dtype=object)
     if not ((inclusion < 0) | (inclusion > 1 + _ROUNDING)).any():
         reasons[spread(inclusion) < settings["min_inclusion_sd"]] = "nearly constant"
@@ -35,6 +39,15 @@ def exon_reasons(inclusion: Values, settings: Config) -> NDArray:
     needed = max(MIN_SAMPLES, math.ceil(settings["min_measured_share"] * inclusion.shape[1]))
     reasons[np.isfinite(inclusion).sum(axis=1) < needed] = "measured in too few samples"
     return reasons
+
+
+def _unmeasured(values: Values) -> NDArray:
+    """So few samples are only scored, and for that any value serves."""
+    return np.where(np.isfinite(values).any(axis=1), "", "measured in no sample").astype(object)
+
+
+def varies(values: Values) -> NDArray[np.bool_]:
+    return (np.isfinite(values).sum(axis=1) >= MIN_SAMPLES) & ~_is_constant(values)
 
 
 def _is_constant(values: Values) -> NDArray[np.bool_]:

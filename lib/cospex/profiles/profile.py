@@ -58,7 +58,8 @@ class Profile:
     """`genes` and `exons` list all that was read, each with the `reason` for its absence or "".
 
     The arrays hold the rows that are present, which like all are sorted by key. `hosts` has each
-    such exon's row of `host_abundance`. `quality` has the sheet's `qc_` columns, a row a sample.
+    such exon's row of `host_abundance`. `quality` has the sheet's `qc_` columns, a row a sample,
+    and `design` the covariates' terms.
     """
 
     name: str
@@ -73,6 +74,7 @@ class Profile:
     hosts: NDArray[np.int32]
     host_abundance: Values
     unused: pd.DataFrame
+    design: Values
     group: str = ""
     fitted_terms: int = 0
     quality: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -86,10 +88,16 @@ def make_profile(
     named_exons: pd.DataFrame | None = None,
     with_exons: bool = True,
     synonyms: Synonyms = DATES_ONLY,
+    to_score: bool = False,
 ) -> Profile:
-    """`settings` is the config's `profiles` section."""
-    _check_samples(data)
-    data = _without_fitted_samples(data)
+    """`settings` is the config's `profiles` section. A dataset that is only `to_score` may be of
+    any size. Covariates then stay in values that are too few to lose them."""
+    count = data.abundance.values.shape[1]
+    if to_score and 0 < count < MIN_SAMPLES + fitted_terms(data.covariates, count):
+        data = replace(data, covariates={})
+    else:
+        _check_samples(data)
+        data = _without_fitted_samples(data)
     source, samples = data.abundance.source, tuple(data.abundance.values.columns)
     design = design_matrix(data.covariates, len(samples))
     measured = len(data.abundance.values) > 0
@@ -102,13 +110,15 @@ def make_profile(
         genes = genes_from_table(data.abundance, data.scale, catalogue, settings, synonyms)
     exons = no_exons(len(samples))
     if with_exons and data.inclusion:
-        exons = exons_from_events(data.inclusion, genes, named_exons, catalogue, synonyms, settings)
+        exons = exons_from_events(
+            data.inclusion, genes, named_exons, catalogue, synonyms, settings, not to_score
+        )
     elif with_exons and catalogue and genes.transcripts is not None:
         exons = exons_from_transcripts(catalogue, genes.transcripts, settings)
 
     expression, inclusion, abundance = genes.expression, exons.inclusion, genes.abundance
     absent_exons = exon_reasons(inclusion, settings)
-    if data.inclusion and measured:
+    if data.inclusion and measured and count >= MIN_SAMPLES:
         varying = absent_exons == ""
         hosts = pd.Index(genes.table["key"]).get_indexer(exons.table["host"][varying])
         check_pairing(data.abundance, data.inclusion, inclusion[varying], expression, hosts)
@@ -143,6 +153,7 @@ def make_profile(
         hosts=hosts.astype(np.int32),
         host_abundance=np.where(host_rows[:, None] >= 0, abundance[host_rows], np.nan),
         unused=unused,
+        design=design,
         group=data.group,
         fitted_terms=fitted_terms(data.covariates, len(samples)),
         quality=pd.DataFrame(dict(data.quality), list(samples), dtype=float),
@@ -157,7 +168,8 @@ def _check_samples(data: Measurements) -> None:
         raise InputError(
             f"{place} has {n_samples} sample{'s' * (n_samples != 1)}, and a network needs at least "
             f"{MIN_SAMPLES}. Add samples (for a file a sample, name a folder or a glob), or leave "
-            "the dataset out."
+            "the dataset out. `cospex score` tests known programmes in any number of samples, from "
+            "a study's exports/signatures.tsv."
         )
     terms = fitted_terms(data.covariates, n_samples)
     too_few = n_samples - terms < MIN_SAMPLES

@@ -8,7 +8,7 @@ from typing import Any
 from cospex.config import Config
 from cospex.events.catalogue import Catalogue, make_catalogue
 from cospex.paths import ResultPaths
-from cospex.profiles.checks.groups import describe_groups, too_few_groups
+from cospex.profiles.checks.groups import describe_groups
 from cospex.profiles.checks.limits import check_count
 from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.dropped import describe_dropped
@@ -68,7 +68,6 @@ def write_index(
     nodes = index.study.nodes
     log.info("%d genes and %d exons are nodes", len(nodes.genes), len(nodes.exons))
     tell(describe_groups(index.study.datasets, index.shared_samples))
-    tell(filter(None, [too_few_groups(index.study.datasets)]))
     for line in describe_dropped(index.dropped):
         log.info("Dropped %s", line)
     save_study(index.study, paths.study, files["profiles"])

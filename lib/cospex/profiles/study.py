@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
@@ -15,6 +16,7 @@ from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.profiles.stored_rows import Rows, RowsField
 from cospex.runtime.arrays import MappedArrays, save_arrays
+from cospex.stats.rows import rows_among, standardised
 
 GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence", "band", "length")
 EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence", "type")
@@ -72,7 +74,9 @@ class Dataset:
     Missing values are NaN. `host_abundance` is each exon's host on a linear scale. Datasets of
     one `group` are not independent, and one without stands alone. `fitted_terms` is the number
     of samples that regressing out its covariates used up. `quality` has the sheet's `qc_` columns.
-    `subjects` has each sample's, or "" if it stands alone. It may be empty if all do.
+    `subjects` has each sample's, or "" if it stands alone. It may be empty if all do. `design` is
+    samples x terms, where covariates were regressed out. `norms` has, by layer, the mean and SD
+    that stand for each row's own where samples are too few, or NaN.
     """
 
     name: str
@@ -86,6 +90,8 @@ class Dataset:
     fitted_terms: int = 0
     quality: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     subjects: tuple[str, ...] = ()
+    design: NDArray[np.float64] | None = None
+    norms: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
 
     @property
     def subject_names(self) -> tuple[str, ...]:
@@ -95,6 +101,32 @@ class Dataset:
         """A field of values as rows of the dataset's profile. Without one, it is its own."""
         values = vars(self)[name]
         return values if isinstance(values, Rows) else Rows(values, np.arange(len(values)))
+
+    def rows(self, layer: str) -> Rows:
+        """Its expression or inclusion. Only the rows that are asked for are read."""
+        return self.stored("expression" if layer == "genes" else "inclusion")
+
+    def values(self, layer: str, nodes: NDArray, standard: bool = False) -> NDArray[np.float64]:
+        """Of any nodes, with NaN for an absent one. If `standard`, with mean 0 and SD 1."""
+        rows, found = rows_among(getattr(self, layer), nodes)
+        own = self.rows(layer)[rows]
+        if standard and layer in self.norms:
+            means, sds = self.norms[layer][rows].T[..., None]
+            own = np.where(np.isnan(means + sds), standardised(own), (own - means) / sds)
+        elif standard:
+            own = standardised(own)
+        values = np.full((len(nodes), len(self.samples)), np.nan)
+        values[found] = own
+        return values
+
+    def with_samples(self, kept: NDArray[np.bool_]) -> "Dataset":
+        return self.changed(
+            samples=tuple(compress(self.samples, kept)),
+            subjects=tuple(compress(self.subjects, kept)),
+            quality={name: own[kept] for name, own in self.quality.items()},
+            design=None if self.design is None else self.design[kept],
+            **{name: self.stored(name)[:][:, kept] for name in _VALUES},
+        )
 
     def changed(self, **fields: Any) -> "Dataset":
         """As `replace` makes it, but still with its profile, and without reading any values."""
@@ -135,6 +167,14 @@ class Study:
         """Each dataset's group, numbered from 0 in order of appearance."""
         return _numbered([dataset.group for dataset in self.datasets])
 
+    def serving(self, kind: Kind) -> list[int]:
+        """The datasets that have each layer of a kind of finding."""
+        layers = (
+            [kind.layer] if kind.layer else ["genes", "exons"][: 1 + bool(len(self.nodes.exons))]
+        )
+        has = (all(len(getattr(dataset, layer)) for layer in layers) for dataset in self.datasets)
+        return list(compress(range(len(self.datasets)), has))
+
     def part(self, kind: Kind) -> "Study":
         """The study on the nodes of one kind of finding."""
         genes, datasets = self.nodes.genes_of(kind), []
@@ -169,6 +209,8 @@ def save_study(study: Study, path: str | Path, profiles: Sequence[str] = ()) -> 
         own |= {"measures": np.array(list(dataset.quality), str)}
         own |= {"quality": np.reshape(list(dataset.quality.values()), (-1, len(dataset.samples)))}
         own["subjects"] = np.array(dataset.subjects, str)
+        if dataset.design is not None:
+            own["design"] = dataset.design
         if profiles:
             own["profile"] = os.path.relpath(profiles[number], Path(path).parent)
             own["checksum"] = MappedArrays(profiles[number]).checksum
@@ -231,6 +273,7 @@ def _dataset(stored: MappedArrays, number: int, path: Path) -> Dataset:
         **{name: own(name).item() for name in _SCALARS if f"{number}/{name}" in stored},
         quality={name: own("quality")[row] for row, name in enumerate(measures)},
         subjects=tuple(stored.get(f"{number}/subjects", np.array([])).tolist()),
+        design=stored.get(f"{number}/design"),
     )
 
 

@@ -49,7 +49,7 @@ def near_copies(values: NDArray) -> list[list[int]]:
     """Groups of columns that are far nearer to each other than to the rest. A dataset that falls
     into only a few such groups has conditions or tissues, and none is returned."""
     panel = values[:: len(values) // _PANEL + 1]
-    if len(panel) < _LEAST_ROWS:
+    if len(panel) < _LEAST_ROWS or values.shape[1] < MIN_SAMPLES:
         return []
     rows = np.nan_to_num(standardised(panel - row_means(panel.T)))
     products = rows.T @ rows

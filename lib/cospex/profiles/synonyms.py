@@ -106,3 +106,18 @@ DATES_ONLY = Synonyms()
 def read_synonyms(path: str, taxon: int) -> Synonyms:
     """From `references.gene_ids`, or from nothing if `path` is ""."""
     return Synonyms(read_gene_table(path, taxon)) if path else DATES_ONLY
+
+
+def gene_aliases(path: str, taxon: int, genes: pd.DataFrame) -> list[list[str]]:
+    """For each of `genes`, the other names in `references.gene_ids` that lead to it."""
+    table = read_gene_table(path, taxon) if path else []
+    synonyms, own = (
+        Synonyms(table),
+        list(zip(genes["id"].tolist(), genes["symbol"].tolist(), strict=True)),
+    )
+    rows, names = synonyms.rows(own) if table else {}, [list[str]() for _ in own]
+    for gene in (gene for gene in table if gene.symbol in rows):
+        row = rows[gene.symbol]
+        others = dict.fromkeys([gene.symbol, *gene.previous, *gene.aliases, *gene.ids])
+        names[row] = [n for n in others if n not in own[row] and synonyms.symbol(n) == gene.symbol]
+    return names

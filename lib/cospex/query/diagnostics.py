@@ -44,18 +44,24 @@ def diagnose(networks: Networks, search: QuerySettings, seed: int) -> pd.DataFra
     agreements = {
         name: edge_agreement(layer.stack, seed) for name, layer in networks.layers.items()
     }
-    # A dataset is judged by its genes or, in a splicing-only study, by its exons.
-    judged = next(iter(networks.layers))
-    table["contribution"] = _panel_contribution(networks.layers[judged], search, seed)
-    table["agreement"], table["agreement_z"] = agreements[judged].correlation, agreements[judged].z
+    # A dataset is judged by its genes or, without any, by its exons.
+    judged = np.where((table["genes"] > 0) & ("genes" in agreements), "genes", list(agreements)[-1])
+    columns = ["contribution", "agreement", "agreement_z"]
+    table[columns], pairs = np.nan, np.full((len(table), len(table)), np.nan)
+    for name in sorted(set(judged)):
+        rows, own = judged == name, agreements[name]
+        shares = _panel_contribution(networks.layers[name], search, seed)
+        table.loc[rows, columns] = np.column_stack([shares, own.correlation, own.z])[rows]
+        pairs[rows] = own.pairwise[rows]
     if exons := agreements.get("exons"):
         table["exon_agreement"], table["exon_agreement_z"] = exons.correlation, exons.z
     else:
         table[["exons", "exon_agreement", "exon_agreement_z"]] = np.nan
-    pairwise = pd.DataFrame(agreements[judged].pairwise, columns=table["dataset"]).dropna(how="all")
+    pairwise = pd.DataFrame(pairs, columns=table["dataset"]).dropna(how="all")
     table["closest"] = pairwise.idxmax(axis=1).reindex(table.index, fill_value="")
     table["closest_agreement"] = pairwise.max(axis=1)
-    table["flagged"] = ~(table["agreement_z"] >= AGREEING_Z) & (len(table) > 1)
+    peers = np.array([np.count_nonzero(table[name] > 0) for name in judged])
+    table["flagged"] = ~(table["agreement_z"] >= AGREEING_Z) & (peers > 1)
     matches = [layer_agreement(dataset, study.nodes.hosts) for dataset in study.datasets]
     further = pd.DataFrame(
         {
@@ -64,8 +70,9 @@ def diagnose(networks: Networks, search: QuerySettings, seed: int) -> pd.DataFra
             "layer_p_value": [match.p_value for match in matches],
         }
     )
-    facts = table.join(further).assign(cause=[_cause(own, study) for own in study.datasets])
-    table["note"] = facts.apply(_note, axis=1, noun=judged.removesuffix("s"))
+    causes = [_cause(own, study, name) for own, name in zip(study.datasets, judged, strict=True)]
+    facts = table.join(further).assign(cause=causes, noun=[name[:-1] for name in judged])
+    table["note"] = facts.apply(_note, axis=1)
     return table.join(further)
 
 
@@ -106,11 +113,13 @@ def _panel_contribution(layer: Layer, search: QuerySettings, seed: int) -> NDArr
     return np.mean(contributions, axis=0)
 
 
-def _cause(dataset: Dataset, study: Study) -> str:
+def _cause(dataset: Dataset, study: Study, layer: str) -> str:
     """What, other than its labels, would keep a dataset from agreeing with the others."""
-    others = [other for other in study.datasets if other is not dataset]
+    others = [
+        other for other in study.datasets if other is not dataset and len(getattr(other, layer))
+    ]
     if not others:
-        return "It is the only dataset, and a finding must recur in two."
+        return f"No other dataset has {layer} to compare it with."
     for suspects in ([dataset], others):
         if all(own.fitted_terms >= _MANY_TERMS * len(own.samples) for own in suspects):
             own = suspects[0]
@@ -121,8 +130,8 @@ def _cause(dataset: Dataset, study: Study) -> str:
     return ""
 
 
-def _note(row: pd.Series, noun: str) -> str:
-    notes = [_agreement_note(row, noun)]
+def _note(row: pd.Series) -> str:
+    notes = [_agreement_note(row, row["noun"])]
     if row["layer_p_value"] > _RELATED_P:
         notes.append(
             "Its samples show no relation between expression and inclusion. Check that the two "

@@ -3,6 +3,8 @@
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +14,38 @@ from cospex.errors import InputError
 
 BINARY_SUFFIXES = (".xlsx", ".parquet", ".h5ad")
 _SYMBOL_COLUMNS = ("gene_name", "gene_symbol", "gene_symbols", "symbol", "feature_name")
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE, _TITLE_ROWS = 1000, 10
 
 
 def binary_rows(path: Path) -> Iterator[list[str]]:
     """The rows as a text file would hold them, so that one reader interprets every table."""
-    suffix = path.suffix.lower()
-    try:
+    with _reading(path) as suffix:
         if suffix == ".xlsx":
             yield from _workbook_rows(path)
         else:
             yield from _frame_rows(_anndata(path) if suffix == ".h5ad" else pd.read_parquet(path))
+
+
+def binary_header(path: Path) -> list[str]:
+    """The samples' names among other cells, without reading the values."""
+    with _reading(path) as suffix, warnings.catch_warnings(action="ignore"):
+        if suffix == ".xlsx":
+            return [cell for row in islice(_workbook_rows(path), _TITLE_ROWS) for cell in row]
+        if suffix == ".parquet":
+            from pyarrow.parquet import read_schema
+
+            return read_schema(path).names
+        import anndata
+
+        data = anndata.read_h5ad(path, backed="r")
+        data.file.close()
+        return data.obs_names.tolist()
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[str]:
+    try:
+        yield (suffix := path.suffix.lower())
     except InputError:
         raise
     except Exception as error:  # Each library has errors of its own, with no common base.

@@ -7,6 +7,7 @@ from pathlib import Path
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.readers.sample_files import find_files
+from cospex.readers.sample_spellings import tissue_of
 from cospex.readers.sheet import Sheet, read_sheet, spelled
 
 
@@ -14,7 +15,8 @@ from cospex.readers.sheet import Sheet, read_sheet, spelled
 class Entry:
     """All that one dataset's job needs of the sheets. Empty `samples` means all of them.
 
-    A dataset of a splicing-only study may have no `abundance`.
+    It may have no `abundance`, or no `inclusion`. Where its tables hold TCGA's `tumour` and
+    `normal` samples, `tissue` says which are its own.
     """
 
     name: str
@@ -32,14 +34,17 @@ class Entry:
     group: str = ""
     quality: dict[str, dict[str, float]] = field(default_factory=dict)
     subjects: dict[str, str] = field(default_factory=dict)
+    tissue: str = ""
 
     @property
     def files(self) -> list[str]:
         return [*self.abundance, *self.inclusion]
 
-    @property
-    def has_exons(self) -> bool:
-        return self.of_transcripts or bool(self.inclusion)
+    def has(self, layer: str) -> bool:
+        return bool(self.abundance if layer == "genes" else self.of_transcripts or self.inclusion)
+
+    def owns(self, sample: str) -> bool:
+        return self.tissue in ("", tissue_of(sample))
 
 
 def read_datasets(config: Config) -> tuple[list[Entry], list[InputError]]:
@@ -85,7 +90,9 @@ def _entry(sheet: Sheet, line: int, config: Config) -> Entry:
     role = "transcripts" if "transcripts" in row else "expression"
     if role == "transcripts" and "annotation" not in config:
         raise sheet.problem(
-            line, "transcripts need a GTF or GFF3 file. Name it as `annotation` in the config"
+            line,
+            "transcripts need a GTF or GFF3 file. Name it as `annotation` in the config, or "
+            "give `cospex score` its --annotation",
         )
     format, inclusion_format = _formats(sheet, line)
 

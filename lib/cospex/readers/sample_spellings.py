@@ -65,6 +65,12 @@ def barcode_patient(name: str) -> str:
     return f"TCGA-{code.patient.upper().replace('_', '-')}" if code else ""
 
 
+def tissue_of(name: str) -> str:
+    """`normal` if a TCGA barcode says so, and else `tumour`."""
+    code = _barcode(name)
+    return "normal" if code and code.normal else "tumour"
+
+
 def is_barcode(name: str) -> bool:
     return _barcode(name) is not None
 

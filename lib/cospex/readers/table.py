@@ -202,7 +202,10 @@ def _header_place(head: list[list[str]], expected: Collection[str]) -> int:
         if any(known[place] for place in candidates):
             return max(candidates, key=known.__getitem__)
     width = max((_extent(head[place]) for place in plain), default=0)
-    wide = [place for place in plain if 2 * sum(map(bool, head[place])) > width]
+    # One sample's header may be an empty cell and its name.
+    wide = [
+        p for p in plain if 2 * sum(map(bool, head[p])) > width or _extent(head[p]) == width == 2
+    ]
     if not wide:
         return plain[0] if plain else 0
     first = wide[0]

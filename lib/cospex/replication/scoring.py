@@ -1,98 +1,120 @@
-"""`cospex score`, from new datasets to verdicts and tables."""
+"""From signatures and new datasets to verdicts, and to findings of those datasets."""
 
 from collections.abc import Mapping
-from contextlib import chdir
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
-from cospex.associations.numbered_cores import find_cores
+from cospex.associations.numbered_cores import Core, Members
 from cospex.config import Config
-from cospex.errors import InputError
-from cospex.kinds import KINDS, Kind
-from cospex.mining.results import Results, read_results
-from cospex.paths import ResultPaths
-from cospex.profiles.study import Study, load_study
-from cospex.replication.new_datasets import read_new
-from cospex.replication.verdicts import Replication, replicate, testable_layers
-from cospex.runtime.files import write_result
-from cospex.runtime.freshness import find_results, mined_tables, require_whole
-from cospex.runtime.manifest import Manifest
-from cospex.runtime.settings import settings_used
+from cospex.kinds import Kind
+from cospex.mining.results import COLUMNS, Results, no_results
+from cospex.networks.build import layer_names
+from cospex.profiles.presence import MIN_SAMPLES
+from cospex.profiles.study import Dataset, Study
+from cospex.replication.meeting import meet
+from cospex.replication.signature_file import Signatures
+from cospex.replication.verdicts import LEAST_MEMBERS, Replication, replicate
 
 DRAWS = 9999
 
 
+@dataclass(frozen=True)
+class Scoring:
+    """`members` are the signatures', with the `node` that each met or -1, and its id as `met`.
+    `results` has the findings that can be scored, as if they had been found in the `study` of the
+    new datasets."""
+
+    study: Study
+    members: pd.DataFrame
+    replication: Mapping[Kind, Replication]
+    results: Mapping[Kind, Results]
+
+
 def score_datasets(
-    new: Study, results: Mapping[Kind, Results], config: Config, draws: int = DRAWS, cores: int = 1
-) -> dict[Kind, Replication]:
-    """`new` is on the whole mined study's nodes, as `on_nodes` lays it.
-
-    A kind with no findings, or none of whose layers was measured, is left out.
-    """
-    found = {}
-    for kind, tables in results.items():
-        if len(tables.families) and testable_layers(part := new.part(kind)):
-            # Their active datasets are none of the new ones.
-            unmined = tables.families.assign(datasets="")
-            sets = find_cores(part, replace(tables, families=unmined))
-            found[kind] = replicate(part, kind, sets, tables.families, config, draws, cores)
-    return found
-
-
-def score_study(
-    folder: Path,
-    sheets: Mapping[str, Path],
-    draws: int,
-    seed: int | None = None,
-    results: str | Path | None = None,
+    new: Study,
+    signatures: Signatures,
+    config: Config,
+    source: str,
+    draws: int = DRAWS,
     cores: int = 1,
-) -> dict[Kind, Replication]:
-    """`sheets` has `datasets`, and perhaps `samples` and `exons`. Their paths start at `folder`."""
-    paths = find_results(folder, results)
-    needed = [paths.table("families"), paths.table("members"), paths.study]
-    others = mined_tables(folder, paths) + [paths.settings] * (folder / paths.settings).exists()
-    require_whole(folder, paths, [*needed, *others], "families")
-    config = settings_used(folder, paths)
-    if seed is not None:
-        config["seed"] = seed
-    mined = {
-        kind: read_results(folder / paths.home(kind))
-        for kind in KINDS.values()
-        if paths.table("families", kind) in (*needed, *others)
+) -> Scoring:
+    """A kind none of whose members met is left out. Messages call the datasets `source`."""
+    members = signatures.members.assign(node=meet(signatures.members, new, source), met="")
+    members.loc[members.duplicated(["family", "layer", "node"]), "node"] = -1
+    for layer, own in members[members["node"] >= 0].groupby("layer"):
+        members.loc[own.index, "met"] = getattr(new.nodes, str(layer))["id"].to_numpy()[own["node"]]
+    new = Study(new.nodes, tuple(_with_norms(dataset, members) for dataset in new.datasets))
+    replication, results = {}, {}
+    for kind in signatures.kinds:
+        own = members[members["kind"] == kind.name]
+        if (own["node"] >= 0).any():
+            found = replicate(new, kind, _cores(own), config, draws, cores)
+            replication[kind] = found = replace(found, families=_described(found.families, own))
+            if set(own["layer"]) <= set(layer_names(new.nodes)):
+                results[kind] = _as_results(own, found)
+    return Scoring(new, members, replication, results)
+
+
+def _with_norms(dataset: Dataset, members: pd.DataFrame) -> Dataset:
+    """So few samples would standardise away what sets them apart."""
+    if len(dataset.samples) >= MIN_SAMPLES:
+        return dataset
+    norms = {
+        str(layer): own.groupby("node")[["mean", "sd"]]
+        .first()
+        .reindex(getattr(dataset, str(layer)))
+        for layer, own in members.groupby("layer")
     }
-    if not any(len(found.families) for found in mined.values()):
-        raise InputError(
-            f"{folder / paths.folder} has no family or programme to score. "
-            "The study's report says what to try."
-        )
-    study = load_study(folder / paths.study, None)
-    given = {key: str(path.absolute()) for key, path in sheets.items()}
-    with chdir(folder):
-        new = read_new(config, given, study)
-    if not (found := score_datasets(new, mined, config, draws, cores)):
-        raise InputError(
-            f"{sheets['datasets']} measures no layer in which the study found anything. "
-            "Give its datasets both `expression` and `inclusion`."
-        )
-    return found
+    return dataset.changed(norms={layer: own.to_numpy(float) for layer, own in norms.items()})
 
 
-def write_replication(found: Mapping[Kind, Replication], out: Path) -> list[str]:
-    """Replace an earlier score, and say which of its files were kept."""
-    paths = ResultPaths(out)
-    tables: dict[str, pd.DataFrame] = {}
-    for kind, own in found.items():
-        parts = {"": own.families, ".datasets": own.activity}
-        parts |= {f".samples.{layer}": table for layer, table in own.sample_scores.items()}
-        tables |= {paths.table(f"replication{part}", kind): table for part, table in parts.items()}
-    manifest = Manifest(paths.folder, name=".manifest.score")
-    try:
-        notices = manifest.clear(sorted({*map(Path, tables), *manifest.files()}))
-        for path, table in tables.items():
-            write_result(table, path)
-        manifest.record(tables)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error}. Choose another folder.") from error
-    return notices
+def _cores(members: pd.DataFrame) -> list[Core]:
+    """Of those that met. A layer of which none did is there, and empty."""
+    nodes, membership, signs = (members[name].to_numpy() for name in ("node", "membership", "sign"))
+    everyone = Members(nodes, membership, signs, np.full(len(members), np.nan))
+    layers: dict[str, dict[str, Members]] = {name: {} for name in members["family"]}
+    for layer in ("genes", "exons"):
+        own = np.flatnonzero(members["layer"] == layer)
+        for name, rows in members.iloc[own].groupby("family").indices.items():
+            layers[str(name)][layer] = everyone.take(own[rows][nodes[own[rows]] >= 0])
+    return [Core(name, own, np.arange(0)) for name, own in layers.items()]
+
+
+def _described(verdicts: pd.DataFrame, members: pd.DataFrame) -> pd.DataFrame:
+    sets = members.assign(met=members["node"] >= 0).groupby("family", sort=False)
+    about = sets.agg(n_members=("id", "size"), n_met=("met", "sum"), title=("title", "first"))
+    table = verdicts.join(about, on="family")
+    table.insert(1, "class", sets["class"].first().to_numpy())
+    return table
+
+
+def _as_results(members: pd.DataFrame, found: Replication) -> Results:
+    """Best first, and without those that too few members of a layer stand for."""
+    met = members["node"] >= 0
+    counts = met.groupby([members["family"], members["layer"]]).agg(["sum", "size"])
+    enough = (counts["sum"] >= counts["size"].clip(upper=LEAST_MEMBERS)).groupby("family").all()
+    members = members[met & members["family"].map(enough)]
+    families = found.families[found.families["family"].map(enough)]
+    families = families.sort_values(["q_value", "p_value"], kind="stable", ignore_index=True)
+    marks = families["family"].map(members.groupby("family")["marks"].first())
+    sizes = members.groupby(["family", "layer"]).size()
+    families = families.assign(
+        marks=marks,
+        **dict.fromkeys(("locus", "follows", "within"), ""),
+        **{
+            f"n_{x}": [sizes.get((name, x), 0) for name in families["family"]]
+            for x in ("genes", "exons")
+        },
+        datasets=families["active_datasets"],
+        n_datasets=[len(own.split(",")) if own else 0 for own in families["active_datasets"]],
+    )
+    return replace(
+        no_results(),
+        families=families.reindex(columns=list(dict.fromkeys([*COLUMNS["families"], *families]))),
+        members=members.assign(id=members["met"], layer=members["layer"].str[:-1]).reindex(
+            columns=COLUMNS["members"]
+        ),
+        activity=found.activity.reindex(columns=COLUMNS["activity"]),
+    )

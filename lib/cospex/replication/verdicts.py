@@ -1,7 +1,7 @@
 """Do known families and programmes hold, with their directions, in datasets that were not mined?"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
@@ -11,22 +11,23 @@ from scipy.stats import poisson
 
 from cospex.associations.numbered_cores import Core, Members
 from cospex.associations.sample_scores import sample_scores
-from cospex.kinds import Kind
+from cospex.kinds import FAMILIES, Kind
 from cospex.mining.growth.activity import guides_of
 from cospex.mining.growth.loadings import weigh
 from cospex.mining.growth.ranking import judged_pairs, rank
 from cospex.mining.model import Layers, Module, Search, first_seen
 from cospex.mining.paper.definition import active_datasets, blocks_of
 from cospex.mining.pipeline import study_layers
-from cospex.mining.results import SIGNIFICANT, classify
-from cospex.networks.build import build_stack, layer_names
+from cospex.mining.results import SIGNIFICANT
+from cospex.networks.build import build_stack
 from cospex.networks.factors import FactorStack
 from cospex.networks.stack import Oriented, Stack
+from cospex.profiles.presence import MIN_SAMPLES
 from cospex.profiles.study import Dataset, Study
 from cospex.runtime.progress import progress
 from cospex.runtime.workers import in_order
 from cospex.stats.fdr import benjamini_hochberg
-from cospex.stats.rows import row_means
+from cospex.stats.rows import row_means, rows_among
 from cospex.stats.strata import Sampler, quantile_strata
 
 LEAST_MEMBERS = 3
@@ -58,53 +59,69 @@ class Replication:
     sample_scores: dict[str, pd.DataFrame]
 
 
-def testable_layers(new: Study) -> list[str]:
-    """Those of a kind's part of the study that some new dataset measures."""
-    return [
-        layer
-        for layer in layer_names(new.nodes)
-        if any(len(getattr(dataset, layer)) for dataset in new.datasets)
-    ]
-
-
 def replicate(
     new: Study,
     kind: Kind,
     cores: Sequence[Core],
-    families: pd.DataFrame,
     config: Mapping[str, Any],
     draws: int,
     workers: int = 1,
 ) -> Replication:
-    """`new` has the new datasets on the kind's part of the mined nodes, and `families` is the
-    kind's families.tsv."""
-    layers = testable_layers(new)
+    """The `cores` are on the nodes of the whole `new` study."""
+    wanted = [kind.layer] if kind.layer else list(cores[0].layers)
+    met = [layer for layer in wanted if any(len(core.layers[layer].nodes) for core in cores)]
+    nodes = new.nodes
+    if kind == FAMILIES:  # All of its genes stay, whichever host an event here.
+        nodes = replace(nodes, hosts_only=False)
+    part = Study(nodes, new.datasets).part(kind)
 
     def tried(number: int) -> pd.DataFrame:
-        trial = _Trial(Study(new.nodes, (new.datasets[number],)), kind, layers, config, draws)
-        return pd.DataFrame(map(trial.row, cores), columns=_COLUMNS)
+        dataset = part.datasets[number]
+        names = [layer for layer in met if len(getattr(dataset, layer))]
+        rows = [_presence(core, dataset, met) for core in cores]
+        if names and len(dataset.samples) >= MIN_SAMPLES:
+            trial = _Trial(
+                Study(part.nodes, (dataset,)), kind, names, names == wanted, config, draws
+            )
+            rows = [row | trial.row(core) for row, core in zip(rows, cores, strict=True)]
+        return pd.DataFrame(rows, columns=_COLUMNS)
 
     with in_order(tried, range(len(new.datasets)), workers) as found:
         tables = list(progress(found, f"Scoring {kind.name}", len(new.datasets)))
     activity = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
     # Every claim must hold in the same dataset, so the largest p-value is the family's.
     # Without one of its layers, a family cannot be told from a programme of the other.
-    claims = [layer.removesuffix("s") for layer in layer_names(new.nodes)]
-    claims += ["coupling"] * (len(claims) == 2)
+    claims = [layer.removesuffix("s") for layer in wanted] + ["coupling"] * (len(wanted) == 2)
     activity["p_value"] = activity[[f"{c}_p_value" for c in claims]].max(axis=1, skipna=False)
-    scores = {layer: sample_scores(new, cores, layer) for layer in layers}
-    return Replication(_verdicts(activity, families, new.names), activity, scores)
+    scores = {layer: sample_scores(new, cores, layer) for layer in met}
+    names = [core.family for core in cores]
+    return Replication(_verdicts(activity, names, new.names), activity, scores)
+
+
+def _presence(core: Core, dataset: Dataset, layers: list[str]) -> dict[str, Any]:
+    counts = {
+        f"{layer[:-1]}_present": len(
+            rows_among(getattr(dataset, layer), core.layers[layer].nodes)[0]
+        )
+        for layer in layers
+    }
+    return {"family": core.family, "dataset": dataset.name, "active": False} | counts
 
 
 class _Trial:
-    """The tests in a study of one dataset."""
+    """The tests in a study of one dataset, which is `complete` if it has all of a kind's layers."""
 
     def __init__(
-        self, alone: Study, kind: Kind, names: list[str], config: Mapping[str, Any], draws: int
+        self,
+        alone: Study,
+        kind: Kind,
+        names: list[str],
+        complete: bool,
+        config: Mapping[str, Any],
+        draws: int,
     ) -> None:
         (self.dataset,), self.kind, self.names = alone.datasets, kind, names
-        self.config, self.draws = config, draws
-        self.complete = len(names) == len(layer_names(alone.nodes))
+        self.config, self.draws, self.complete = config, draws, complete
         stacks = [build_stack(alone, name, config["network"], starts=False) for name in names]
         self.layers = study_layers(alone, stacks)
         self.samplers = [
@@ -112,35 +129,36 @@ class _Trial:
         ]
 
     def row(self, core: Core) -> dict[str, Any]:
-        layers = self.layers
-        parts = list(zip(self.names, cast(Sequence[FactorStack], layers.stacks), strict=True))
-        module = tuple(_one_a_host(core.layers[name], stack) for name, stack in parts)
-        blocks = blocks_of(layers, module, np.arange(1))
-        row: dict[str, Any] = {"family": core.family, "dataset": self.dataset.name}
-        if self.kind.layer:
-            row["active"] = bool(guides_of(layers, module).active[0])
-        else:
-            search = Search.from_settings(self.config["mining"])
-            row["active"] = self.complete and len(active_datasets(layers, blocks, search)) > 0
-        tested = tuple(
-            m[stack.rows[0, m.nodes] >= 0] for m, (_, stack) in zip(module, parts, strict=True)
-        )
-        for (name, stack), members, sampler in zip(parts, tested, self.samplers, strict=True):
-            nodes = core.layers[name].nodes
-            found = [np.count_nonzero(stack.rows[0, nodes] >= 0), stack.heaviness(nodes)[0]]
+        layers, row = self.layers, dict[str, Any]()
+        stacks = cast(Sequence[FactorStack], layers.stacks)
+        own = [core.layers[name] for name in self.names]
+        module = tuple(map(_one_a_host, own, stacks))
+        for name, stack, whole, members, sampler in zip(
+            self.names, stacks, own, module, self.samplers, strict=True
+        ):
+            found = [stack.heaviness(whole.nodes)[0] if len(whole.nodes) else np.nan]
             if len(members) >= LEAST_MEMBERS:
                 stream = f"{name}\t{core.family}\t{self.dataset.name}".encode()
                 rng = np.random.default_rng([self.config["seed"], *stream])
                 found += _against_random(stack, members, sampler, self.draws, rng)
-            columns = (f"{name.removesuffix('s')}_{measure}" for measure in _MEASURES)
-            row |= dict(zip(columns, found, strict=False))
-        if min(map(len, tested)) >= LEAST_MEMBERS:
+            row |= dict(zip((f"{name[:-1]}_{m}" for m in _MEASURES[1:]), found, strict=False))
+        if min(map(len, module)) < LEAST_MEMBERS:
+            return row
+        if self.kind.layer:
+            row["active"] = bool(guides_of(layers, module).active[0])
+        if "exons" in self.names or not self.kind.layer:
+            blocks, search = (
+                blocks_of(layers, module, np.arange(1)),
+                Search.from_settings(self.config["mining"]),
+            )
+            if not self.kind.layer:
+                row["active"] = self.complete and len(active_datasets(layers, blocks, search)) > 0
             if "exons" in self.names:
                 row["direction"] = float(
                     blocks.agreement[-1, 0] / (blocks.heaviness[-1, 0] or np.inf)
                 )
-            if layers.coupled:
-                row["coupling_p_value"] = coupling_p_value(layers, tested)
+        if layers.coupled:
+            row["coupling_p_value"] = coupling_p_value(layers, module)
         return row
 
 
@@ -166,10 +184,10 @@ def _covariates(dataset: Dataset, layer: str) -> list[NDArray[np.float64]]:
 
 
 def _one_a_host(members: Members, stack: Stack) -> Oriented:
-    """A host's other exons would repeat its best, as those of random sets do not."""
-    best = members.take(np.lexsort((-members.membership, stack.rows[0, members.nodes] < 0)))
-    signs = best.signs if stack.signed else np.ones_like(best.signs)
-    return Oriented(best.nodes, signs)[first_seen(stack.hosts[best.nodes])]
+    """Of those present. A host's other exons would repeat its best, unlike in random sets."""
+    present = members.take(stack.rows[0, members.nodes] >= 0)
+    best = present.take(np.argsort(-present.membership, kind="stable"))
+    return Oriented(best.nodes, best.signs)[first_seen(stack.hosts[best.nodes])]
 
 
 def _against_random(
@@ -192,7 +210,7 @@ def _against_random(
     return heaviness, (len(as_coherent) + 1) / (draws + 1)
 
 
-def _verdicts(activity: pd.DataFrame, families: pd.DataFrame, datasets: list[str]) -> pd.DataFrame:
+def _verdicts(activity: pd.DataFrame, families: list[str], datasets: list[str]) -> pd.DataFrame:
     """A family need not show everywhere: its p-value is the best, times the datasets tested."""
     shape = len(families), len(datasets)
     p_values = activity["p_value"].to_numpy(float).reshape(shape)
@@ -204,8 +222,7 @@ def _verdicts(activity: pd.DataFrame, families: pd.DataFrame, datasets: list[str
     q_values[tested > 0] = benjamini_hochberg(combined[tested > 0])
     return pd.DataFrame(
         {
-            "family": families["family"].to_numpy(),
-            "class": classify(families),
+            "family": families,
             "p_value": combined,
             "q_value": q_values,
             "replicates": q_values <= SIGNIFICANT,

@@ -39,21 +39,9 @@ def funnel_steps(funnel: pd.DataFrame, config: Config, coupled: bool) -> list[tu
     ]
 
 
-def without_families(
-    funnel: pd.DataFrame, config: Config, n_datasets: int, coupled: bool
-) -> tuple[str, list[str]]:
+def without_families(funnel: pd.DataFrame, config: Config, coupled: bool) -> tuple[str, list[str]]:
     """The main reason, and what to try."""
     mining = config["mining"]
-    if n_datasets < mining["min_datasets"]:
-        return (
-            f"A finding must be active in {mining['min_datasets']} independent datasets, and the "
-            f"study has {n_datasets}.",
-            [
-                "Add datasets, or split one with a samples sheet"
-                + ", or lower mining.min_datasets" * (n_datasets > 1)
-                + "."
-            ],
-        )
     causes = {
         TOO_SMALL: (
             "The commonest reason is that a candidate was too small.",

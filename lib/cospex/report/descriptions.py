@@ -37,8 +37,37 @@ TRUST = {
     ),
     "untested": Verdict("Not tested", "No shuffles were run, so it may be noise.", "#8C949C"),
 }
-# By the column of families.tsv, but for the last.
+# The same, of a finding that is scored in new datasets.
+REPLICATION = {
+    "sound": Verdict(
+        "Replicates",
+        f"Its members go together in a new dataset (q ≤ {SIGNIFICANT}), with no warning.",
+        TRUST["sound"].colour,
+    ),
+    "caution": Verdict(
+        "Replicates, with a warning",
+        f"Its members go together in a new dataset (q ≤ {SIGNIFICANT}), but it may not mean what "
+        "it seems to.",
+        TRUST["caution"].colour,
+    ),
+    "chance": Verdict(
+        "Does not replicate",
+        f"Random sets too often go together as well (q > {SIGNIFICANT}).",
+        TRUST["chance"].colour,
+    ),
+    "untested": Verdict(
+        "Scored only",
+        "Too few samples, or too few of its members, to test whether they go together.",
+        TRUST["untested"].colour,
+    ),
+}
+# By the column of families.tsv, but for the last two.
 WARNINGS = {
+    "within": Verdict(
+        "one cohort",
+        "It recurs in two halves of one dataset, and was not found across datasets. That is a "
+        "weaker claim: what is peculiar to the cohort, such as a batch, recurs there too.",
+    ),
     "follows_host": Verdict(
         "follows hosts",
         "Its splicing tracks the expression of its own host genes: one shared cause, or an effect "
@@ -65,6 +94,7 @@ WARNINGS = {
     ),
     "capped": Verdict("capped", "It was cut at the size limit, so it is part of something larger."),
     "flagged": Verdict("flagged dataset", "Without the flagged datasets it would not recur."),
+    "unproven": Verdict("not significant when found", "In its own study it may have been chance."),
 }
 LEADING_GENES = "its leading genes"
 _OF_TYPE = {
@@ -89,6 +119,7 @@ class Description:
     basis: str
     trust: str
     warnings: tuple[str, ...]
+    verdict: Verdict
 
     @property
     def significant(self) -> bool:
@@ -104,15 +135,25 @@ def description(
 ) -> Description:
     """`row` is of families.tsv, `leaders` are its genes or hosts, and `types` those of its events.
     All lists are best first."""
-    marks = row | {"follows": bool(row["follows"])}
+    marks = row | {key: bool(row.get(key)) for key in ("follows", "within")}
     warnings = tuple(key for key in WARNINGS if marks.get(key) is True)
+    title, trust = _title(row, leaders, types, terms, regulators), _trust(row, warnings)
+    return Description(*title, trust, warnings, TRUST[trust])
+
+
+def scored_description(row: Row, leaders: Sequence[str], types: Sequence[str]) -> Description:
+    """Of a finding in new datasets, whose row has what its signature tells."""
+    marks = row["marks"].split(",") + ["unproven"] * row["class"].startswith("not_")
+    warnings = tuple(key for key in WARNINGS if key in marks)
+    title = (row["title"], "its signature") if row["title"] else _title(row, leaders, types, (), ())
+    trust = _trust(row, warnings)
+    return Description(*title, trust, warnings, REPLICATION[trust])
+
+
+def _trust(row: Row, warnings: Sequence[str]) -> str:
     if row["q_value"] is None or isnan(row["q_value"]):
-        trust = "untested"
-    elif row["q_value"] > SIGNIFICANT:
-        trust = "chance"
-    else:
-        trust = "caution" if warnings else "sound"
-    return Description(*_title(row, leaders, types, terms, regulators), trust, warnings)
+        return "untested"
+    return "chance" if row["q_value"] > SIGNIFICANT else "caution" if warnings else "sound"
 
 
 def significant(rows: Sequence[Row]) -> list[Row]:

@@ -13,6 +13,7 @@ from cospex.report.charts import Chart
 from cospex.report.descriptions import Row
 from cospex.report.findings import Findings
 from cospex.report.painting import paint
+from cospex.report.score_chart import sample_scores_chart
 from cospex.report.wording import abridged, plural
 
 
@@ -75,6 +76,11 @@ def heat_map_figure(findings: Findings, name: str) -> Figure:
     return _painted(findings, finding_charts.heat_map_chart(findings, findings.named(name)))
 
 
+def sample_scores_figure(findings: Findings, limit: int = 40) -> Figure:
+    """The `limit` findings that go best with a trait, or else the best, by samples."""
+    return _painted(findings, sample_scores_chart(findings, _counted(limit)), "nothing has a score")
+
+
 def regulator_figure(findings: Findings, name: str, gene: str | None = None) -> Figure:
     """Its score against a gene's expression: by default, the best candidate's."""
     chart = finding_charts.regulator_chart(findings, findings.named(name), gene)
@@ -87,12 +93,14 @@ def event_types_figure(findings: Findings, name: str) -> Figure:
 
 
 def network_figure(findings: Findings, name: str) -> Figure:
-    return _painted(findings, finding_charts.network_chart(findings, findings.named(name)))
+    chart = finding_charts.network_chart(findings, findings.named(name))
+    return _painted(findings, chart, "a score has no networks")
 
 
 def heaviness_figure(findings: Findings, name: str) -> Figure:
     """How strongly its members go together in each dataset."""
-    return _painted(findings, finding_charts.heaviness_chart(findings, findings.named(name)))
+    chart = finding_charts.heaviness_chart(findings, findings.named(name))
+    return _painted(findings, chart, "no dataset has enough samples")
 
 
 def trait_figure(

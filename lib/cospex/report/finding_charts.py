@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cospex.associations.following_scores import compare
 from cospex.associations.numbered_cores import Members
 from cospex.errors import InputError
+from cospex.profiles.presence import MIN_SAMPLES
 from cospex.report.charts import (
     CATEGORIES,
     DIVERGING,
@@ -76,7 +77,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
             values.append(findings.standard(k, "genes", genes))
         rows.append([matrix[:, order] for matrix in values])
     cells = [_STANDARD.cells(np.hstack(matrices)) for matrices in zip(*rows, strict=True)]
-    strips, scales = _trait_tracks(findings, finding, np.concatenate(samples))
+    strips, scales = trait_tracks(findings, finding, np.concatenate(samples))
     if regulators:
         labels = [regulator_label(row) for row in regulators]
         strips.append(Strip("Candidate regulators", labels, cells.pop()))
@@ -91,7 +92,7 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     return HeatMap(
         f"{finding.name}: {' and '.join(VALUES[layer] for layer in shown)} by sample",
         f"{_member_share(finding, shown)} in {dataset_share(findings, finding)}. "
-        "Each row is standardised within a dataset. Samples are ordered by the "
+        f"Each row is {standardising(findings, datasets)}. Samples are ordered by the "
         f"{MEMBERS[first]}s' score{', and thinned evenly' * thin}."
         + " The candidates' rows are their expression." * bool(regulators)
         + _type_note(findings, shown),
@@ -99,6 +100,13 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
         blocks,
         strips,
         [_STANDARD, *scales],
+    )
+
+
+def standardising(findings: Findings, datasets: Sequence[int]) -> str:
+    few = any(findings.study.datasets[k].norms for k in datasets)
+    return "standardised within a dataset" + few * (
+        f" or, with under {MIN_SAMPLES} samples, by the signature's mean and spread"
     )
 
 
@@ -178,11 +186,13 @@ def event_types_chart(findings: Findings, finding: Finding) -> Bars | None:
     )
 
 
-def heaviness_chart(findings: Findings, finding: Finding) -> Bars:
-    """How strongly its members go together in each dataset."""
+def heaviness_chart(findings: Findings, finding: Finding) -> Bars | None:
+    """How strongly its members go together in each dataset that can tell."""
     names = findings.study.names
     active = np.isin(np.arange(len(names)), finding.core.datasets)
-    order = np.lexsort((-finding.lighter_layer, ~active))[:_BARS]
+    order = np.lexsort((-finding.lighter_layer, ~active))
+    if not len(order := order[np.isfinite(finding.lighter_layer[order])][:_BARS]):
+        return None
     return Bars(
         f"{finding.name}: heaviness by dataset",
         f"In {share(len(order), len(names), 'dataset')}, "
@@ -199,8 +209,10 @@ def heaviness_chart(findings: Findings, finding: Finding) -> Bars:
     )
 
 
-def network_chart(findings: Findings, finding: Finding) -> Diagram:
+def network_chart(findings: Findings, finding: Finding) -> Diagram | None:
     """Each layer's members in a column, with their heaviest edges."""
+    if findings.scored:
+        return None
     shown = _shown_members(findings, finding)
     columns, counts = [], []
     edges: list[tuple[int, int, int, int, float | None]] = []
@@ -280,14 +292,22 @@ def _member_share(finding: Finding, shown: dict[str, Members]) -> str:
 
 
 def drawn_datasets(findings: Findings, finding: Finding) -> list[int]:
-    active = finding.core.datasets
+    active = _drawable(findings, finding)
     heaviest = active[np.argsort(-finding.lighter_layer[active], kind="stable")]
     return heaviest[: findings.config["report"]["drawn_datasets"]].tolist()
 
 
 def dataset_share(findings: Findings, finding: Finding) -> str:
-    drawn, active = len(drawn_datasets(findings, finding)), len(finding.core.datasets)
-    return f"the {'heaviest ' * (drawn < active)}{share(drawn, active, 'active dataset')}"
+    drawn, active = len(drawn_datasets(findings, finding)), len(_drawable(findings, finding))
+    noun = "dataset" if findings.scored else "active dataset"
+    return f"the {'heaviest ' * (drawn < active)}{share(drawn, active, noun)}"
+
+
+def _drawable(findings: Findings, finding: Finding) -> NDArray[np.intp]:
+    """New datasets are drawn also where it is not active."""
+    return (
+        np.array(findings.study.serving(finding.kind)) if findings.scored else finding.core.datasets
+    )
 
 
 def thinned(order: NDArray, limit: int) -> NDArray:
@@ -296,7 +316,7 @@ def thinned(order: NDArray, limit: int) -> NDArray:
     return order[np.linspace(0, len(order) - 1, limit).round().astype(int)]
 
 
-def _trait_tracks(
+def trait_tracks(
     findings: Findings, finding: Finding, samples: NDArray
 ) -> tuple[list[Strip], list[Scale]]:
     """The traits that go best with it, among those that the drawn `samples` have."""

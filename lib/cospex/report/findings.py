@@ -1,10 +1,10 @@
 """All that was found in a study, in memory: what the page, the exports and the figures take."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -25,14 +25,22 @@ from cospex.errors import InputError
 from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING, Kind, kinds_of
 from cospex.mining.results import SIGNIFICANT, Results, no_results
 from cospex.mining.tables.overlaps import programmes_of
-from cospex.networks.build import StudyFactors, build_networks, layer_names, layer_rows, stacks_of
+from cospex.networks.build import StudyFactors, build_networks, layer_names, stacks_of
 from cospex.networks.stack import Stack
 from cospex.profiles.checks.quality import sample_quality
 from cospex.profiles.study import Study
-from cospex.report.descriptions import TRUST, Description, Row, description
+from cospex.replication.signatures import signature_table
+from cospex.report.descriptions import (
+    REPLICATION,
+    TRUST,
+    Description,
+    Row,
+    Verdict,
+    description,
+    scored_description,
+)
 from cospex.report.trait_rows import TraitRows
 from cospex.runtime.files import split_list
-from cospex.stats.rows import standardised
 
 Made = TypeVar("Made")
 
@@ -40,7 +48,6 @@ _LISTED_REGULATORS = 10
 _LISTED_TRAITS = 5
 _EDGES_A_MEMBER = 5
 _LIGHTEST = 1e-4
-_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +88,8 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`study` is the whole one. `networks` and `quality` are computed if they are not given."""
+    """`study` is the whole one. `networks` and `quality` are computed if they are not given.
+    Findings that are only `scored` in it have the q-values of their replication."""
 
     study: Study
     config: Config
@@ -91,6 +99,7 @@ class Findings:
     networks: StudyFactors | None = None
     diagnostics: pd.DataFrame | None = None
     quality: pd.DataFrame | None = None
+    scored: bool = False
     _made: dict[tuple, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple]:
@@ -117,6 +126,21 @@ class Findings:
     def draws_samples(self) -> bool:
         return self.config["report"].get("samples") is not False
 
+    @property
+    def trust(self) -> dict[str, Verdict]:
+        return REPLICATION if self.scored else TRUST
+
+    @cached_property
+    def lone(self) -> bool:
+        """Whether its only searches were within cohorts, which then sets no finding apart."""
+        within = [name for own in self.results.values() for name in own.funnel["within"]]
+        return bool(within) and all(within)
+
+    def signatures(self, aliases: Sequence[Sequence[str]]) -> pd.DataFrame:
+        titles = {name: finding.about.title for name, finding in self.by_name.items()}
+        results = {kind: self.results[kind] for kind in KINDS.values() if kind in self.kinds}
+        return signature_table(self.study, results, self.config, titles, aliases)
+
     def layers(self, kind: Kind) -> tuple[str, ...]:
         return (kind.layer,) if kind.layer else layer_names(self.study.nodes)
 
@@ -132,7 +156,7 @@ class Findings:
     def distinct(self) -> list[Finding]:
         """Each module once. Without events, a family is the heaviest part of a programme."""
         every = list(self.by_name.values())
-        if self.layers(FAMILIES) != ("genes",):
+        if self.scored or self.layers(FAMILIES) != ("genes",):
             return every
         found = {kind: self.results.get(kind) or no_results() for kind in KINDS.values()}
         # A programme that was not tested is listed, and so holds its families too.
@@ -140,6 +164,11 @@ class Findings:
         found[EXPRESSION] = replace(found[EXPRESSION], families=untested)
         parts = set(programmes_of(found)["family"])
         return [finding for finding in every if finding.name not in parts]
+
+    def inactive(self, finding: Finding) -> list[int]:
+        """The datasets that could show its members to go together, and do not."""
+        measured = np.flatnonzero(np.isfinite(finding.lighter_layer))
+        return np.setdiff1d(measured, finding.core.datasets).tolist()
 
     def named(self, name: str) -> Finding:
         if not isinstance(name, str) or name not in self.by_name:
@@ -182,12 +211,7 @@ class Findings:
 
     def standard(self, dataset: int, layer: str, nodes: NDArray) -> NDArray[np.float64]:
         """The nodes' values with mean 0 and SD 1, or NaN. No other row of the dataset is read."""
-        own = self.study.datasets[dataset]
-        present, rows = getattr(own, layer), np.full((len(nodes), len(own.samples)), np.nan)
-        # In the type of `present`, which would otherwise be converted whole.
-        first, last = (present.searchsorted(nodes.astype(present.dtype), s) for s in _SIDES)
-        rows[first < last] = standardised(layer_rows(own, layer)[first[first < last]])
-        return rows
+        return self.study.datasets[dataset].values(layer, nodes, standard=True)
 
     def tie_breaks(self, dataset: int) -> NDArray[np.float64]:
         """A number for each sample, from its values: its place in a table could identify it."""
@@ -317,7 +341,9 @@ class Findings:
             own = terms[core.family]
             types = self.types[best].tolist() if layers[0] == "exons" else []
             first = regulators[:_LISTED_REGULATORS]
-            about = description(row | {"flagged": doubted}, leaders, types, own, first)
+            marks = {"flagged": doubted, "within": not self.lone and row["within"]}
+            about = description(row | marks, leaders, types, own, first)
+            about = scored_description(row, leaders, types) if self.scored else about
             heaviness = {layer: grid[rank] for layer, grid in grids.items()}
             yield Finding(
                 *(kind, rank, row, core, heaviness, own),
@@ -341,7 +367,7 @@ def _scores(findings: Findings, kind: Kind, layer: str) -> tuple[pd.DataFrame, N
 
 
 def _tie_breaks(findings: Findings, dataset: int) -> NDArray[np.float64]:
-    rows = (layer_rows(findings.study.datasets[dataset], layer) for layer in ("genes", "exons"))
+    rows = (findings.study.datasets[dataset].rows(layer) for layer in ("genes", "exons"))
     return np.sum([np.nansum(own[:], axis=0) for own in rows], axis=0)
 
 

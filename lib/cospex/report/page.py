@@ -14,9 +14,11 @@ from cospex.mining.results import SIGNIFICANT
 from cospex.mining.significance.stability import FOLDS, RESAMPLES
 from cospex.networks.build import layer_names
 from cospex.paths import source_hash
+from cospex.profiles.cohorts import unsearched
+from cospex.profiles.presence import MIN_SAMPLES
 from cospex.report import wording
 from cospex.report.advice import funnel_steps, without_families, without_significance
-from cospex.report.descriptions import LEADING_GENES, TRUST, WARNINGS, regulator_label, significant
+from cospex.report.descriptions import LEADING_GENES, WARNINGS, regulator_label, significant
 from cospex.report.findings import Finding, Findings
 from cospex.report.payload import outline, packed
 from cospex.report.provenance import versions
@@ -94,10 +96,15 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
         "resamples": RESAMPLES,
         "folds": FOLDS,
         "level": SIGNIFICANT,
-        "trust": TRUST,
+        "trust": findings.trust,
         "warnings": WARNINGS,
         "members": wording.MEMBERS,
         "every": every,
+        "met": context.met,
+        "least_samples": MIN_SAMPLES,
+        "cohorts": sorted(
+            {n for own in findings.results.values() for n in own.funnel["within"]} - {""}
+        ),
         "counts": Counter(finding.about.trust for finding in every),
         "n_significant": sum(finding.about.significant for finding in every),
         "n_genes": len(study.nodes.genes),
@@ -121,7 +128,8 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
 
 
 def _methods(findings: Findings, context: Context) -> list[str]:
-    text = _environment().get_template("methods.txt").render(_facts(findings, context))
+    name = "scored_methods.txt" if findings.scored else "methods.txt"
+    text = _environment().get_template(name).render(_facts(findings, context))
     return [" ".join(part.split()) for part in text.split("¶") if part.strip()]
 
 
@@ -131,6 +139,7 @@ def _cards(findings: Findings, kind: Kind) -> list[Finding]:
         (f for f in findings.distinct if f.kind == kind and f.about.trust != "chance"),
         key=lambda finding: (
             finding.about.trust != "sound",
+            "within" in finding.about.warnings,
             finding.about.basis == LEADING_GENES and not finding.claims,
         ),
     )
@@ -138,12 +147,25 @@ def _cards(findings: Findings, kind: Kind) -> list[Finding]:
 
 def _advice(findings: Findings) -> dict[str, Any]:
     """For a study in which nothing is significant."""
-    config, kind = findings.config, findings.kinds[-1]
-    funnel, coupled = findings.results[kind].funnel, len(findings.layers(kind)) > 1
+    if findings.scored:
+        return {}
+    searched = [kind for kind in findings.kinds if len(findings.results[kind].funnel)]
+    config, kind = findings.config, (searched or findings.kinds)[-1]
+    funnel = (
+        findings.results[kind]
+        .funnel.groupby("step", sort=False, as_index=False)[["candidates"]]
+        .sum()
+    )
+    coupled = len(findings.layers(kind)) > 1
     if findings.by_name:
         reason, advice = "", without_significance(config, len(findings.by_name))
+    elif searched:
+        reason, advice = without_families(funnel, config, coupled)
     else:
-        reason, advice = without_families(funnel, config, len(set(findings.study.groups)), coupled)
+        reason, advice = (
+            "Nothing could be searched.",
+            [unsearched(findings.study, findings.kinds, config).replace("`", "")],
+        )
     return {"reason": reason, "advice": advice, "funnel": funnel_steps(funnel, config, coupled)}
 
 

@@ -12,8 +12,9 @@ from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
 from cospex.report import finding_charts, quality_charts, study_charts
 from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, HeatMap, rounded
-from cospex.report.descriptions import TRUST, WARNINGS, Row, significant, term_order
+from cospex.report.descriptions import WARNINGS, Row, significant, term_order
 from cospex.report.findings import Finding, Findings
+from cospex.report.score_chart import sample_scores_chart
 from cospex.report.trait_payload import trait_contents
 from cospex.report.wording import EVENT_TYPES, abridged, measure_title, plural, reference_title
 from cospex.runtime.files import split_list
@@ -31,11 +32,12 @@ def outline(findings: Findings) -> dict[str, Any]:
         "simulated": config["example"],
         "folder": config["results"],
         "level": SIGNIFICANT,
+        "scored": findings.scored,
         "drawn": config["report"]["drawn_families"],
         "drawsSamples": findings.draws_samples,
         "perSd": findings.tests.per_sd,
         "colours": {"together": TOGETHER, "opposed": OPPOSED, "missing": MISSING},
-        "trust": {key: asdict(verdict) for key, verdict in TRUST.items()},
+        "trust": {key: asdict(verdict) for key, verdict in findings.trust.items()},
         "warnings": {key: asdict(verdict) for key, verdict in WARNINGS.items()},
         "eventTypes": EVENT_TYPES,
         "kinds": {
@@ -55,9 +57,11 @@ def outline(findings: Findings) -> dict[str, Any]:
     }
 
 
-def packed(findings: Findings, aliases: Sequence[str] = ()) -> str:
+def packed(findings: Findings, aliases: Sequence[Sequence[str]] = ()) -> str:
     """Gzipped JSON in base 64, which keeps the page small enough to mail."""
-    contents = _contents(findings) | trait_contents(findings) | {"aliases": aliases}
+    # Few would search for a gene by its number.
+    names = ["\t".join(n for n in own if not n.rpartition(":")[2].isdecimal()) for own in aliases]
+    contents = _contents(findings) | trait_contents(findings) | {"aliases": names}
     text = json.dumps(contents, default=_chart_fields, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()
 
@@ -68,7 +72,7 @@ def _contents(findings: Findings) -> dict[str, Any]:
     labels = {layer: findings.labels[layer].tolist() for layer in ("genes", "exons")}
     ids = {"genes": genes["id"].tolist(), "exons": exons["id"].tolist()}
     names = dict(zip(ids["exons"] + ids["genes"], labels["exons"] + labels["genes"], strict=True))
-    drawn = {finding for kind in findings.kinds for finding in findings.drawn(kind)}
+    drawn = findings.remembered(_drawn)
     distinct = set(findings.distinct)
     terms: dict[tuple[str, str, str], int] = {}
     entries = [
@@ -95,6 +99,9 @@ def _contents(findings: Findings) -> dict[str, Any]:
         "charts": {
             "regulators": study_charts.regulators_chart(findings),
             "traits": study_charts.traits_chart(findings),
+            "samples": sample_scores_chart(findings)
+            if findings.scored and findings.draws_samples
+            else None,
             "quality": quality_charts.quality_chart(findings),
             **{
                 f"{kind.name}.{name}": chart(findings, kind)
@@ -109,10 +116,14 @@ def _contents(findings: Findings) -> dict[str, Any]:
     }
 
 
+def _drawn(findings: Findings) -> set[Finding]:
+    return {finding for kind in findings.kinds for finding in findings.drawn(kind)}
+
+
 def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
     facts = (
         *("q_value", "q_coupling", "q_recurrence"),
-        *("heaviness", "n_groups", "locus", "stability"),
+        *("heaviness", "n_groups", "locus", "stability", "within"),
     )
     members = {}
     for layer, own in finding.core.layers.items():
@@ -127,11 +138,14 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
         "name": finding.name,
         "kind": finding.kind.name,
         "rank": finding.rank,
-        **vars(finding.about),
+        **{key: value for key, value in vars(finding.about).items() if key != "verdict"},
         **_rows([finding.row], facts)[0],
         "follows": list(map(measure_title, finding.follows)),
         "members": members,
         "active": finding.core.datasets.tolist(),
+        "inactive": findings.inactive(finding),
+        "n_members": finding.row.get("n_members"),
+        "drawn": finding in findings.remembered(_drawn),
         "regulators": [
             row | {"gene": findings.gene_numbers[own["gene"]]}
             for row, own in zip(regulators, finding.regulators, strict=True)

@@ -17,11 +17,10 @@ from cospex.paths import ResultPaths
 from cospex.profiles.checks.groups import describe_groups
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import Study, load_study
-from cospex.profiles.synonyms import Synonyms
+from cospex.profiles.synonyms import gene_aliases
 from cospex.query.listed import TABLES, listed_queries
 from cospex.query.networks import study_factors
 from cospex.readers.datasets_sheet import Entry
-from cospex.readers.references.gene_table import read_gene_table
 from cospex.report.findings import Findings
 from cospex.runtime.files import read_checksums, read_result
 
@@ -35,13 +34,14 @@ _TEXT = [
 class Context:
     """What the page tells beside the findings. `groups` has sentences on the datasets that count
     as one, `queries` the tables of each query by name, and `checksums` the digests by path.
-    `aliases` has each gene's other names, parted by tabs."""
+    `aliases` has each gene's other names, and `met` says how many of a score's members met."""
 
     entries: list[Entry]
     groups: list[str]
     queries: list[dict[str, pd.DataFrame]]
     checksums: dict[str, str]
-    aliases: list[str] = field(default_factory=list)
+    aliases: list[list[str]] = field(default_factory=list)
+    met: list[str] = field(default_factory=list)
 
 
 def read_findings(
@@ -95,24 +95,3 @@ def read_context(folder: Path, config: Config, study: Study) -> Context:
         checksums,
         aliases,
     )
-
-
-def gene_aliases(path: str, taxon: int, genes: pd.DataFrame) -> list[str]:
-    """The names in `references.gene_ids` that lead to a gene, but for numbers, which few type."""
-    if not path:
-        return []
-    table = read_gene_table(path, taxon)
-    synonyms = Synonyms(table)
-    own = list(zip(genes["id"].tolist(), genes["symbol"].tolist(), strict=True))
-    rows, names = synonyms.rows(own), [""] * len(own)
-    for gene in (gene for gene in table if gene.symbol in rows):
-        row = rows[gene.symbol]
-        others = dict.fromkeys([gene.symbol, *gene.previous, *gene.aliases, *gene.ids])
-        names[row] = "\t".join(
-            name
-            for name in others
-            if name not in own[row]
-            and not name.rpartition(":")[2].isdecimal()
-            and synonyms.symbol(name) == gene.symbol
-        )
-    return names

@@ -20,7 +20,7 @@ from cospex.report.provenance import write_checksums
 from cospex.report.reading import read_context, read_findings
 from cospex.report.study_charts import activity_chart, scores_chart
 from cospex.report.wording import plural
-from cospex.runtime.files import atomic
+from cospex.runtime.files import atomic, write_result
 from cospex.runtime.logs import tell
 from cospex.runtime.manifest import Manifest
 from cospex.runtime.workers import in_order
@@ -71,6 +71,7 @@ def write_figures(findings: Findings, kind: Kind, folder: Path) -> None:
 def write_page(findings: Findings, folder: Path) -> None:
     paths = ResultPaths(findings.config["results"])
     context = read_context(folder, findings.config, findings.study)
+    write_result(findings.signatures(context.aliases), folder / paths.signatures)
     _write_lines([methods_text(findings, context)], folder / paths.methods)
     _write_lines([render_page(findings, context)], folder / paths.report)
 

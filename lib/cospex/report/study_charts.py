@@ -68,8 +68,8 @@ def traits_chart(findings: Findings, limit: int = 40) -> Grid | None:
     """The leading findings that go best with a trait, by traits."""
     distinct = set(findings.distinct)
     leading = (f for kind in findings.kinds for f in findings.leading(kind) if f in distinct)
-    tested = [f for f in leading if f.traits]
-    tested = [f for f in tested if f.about.significant] or tested
+    tested = [f for f in (findings.distinct if findings.scored else leading) if f.traits]
+    tested = [f for f in tested if findings.scored or f.about.significant] or tested
     if not tested:
         return None
     tested.sort(key=lambda finding: np.nan_to_num(finding.traits[0]["p_value"], nan=1))
@@ -154,9 +154,10 @@ def regulators_chart(findings: Findings, limit: int = 20) -> Diagram | None:
 
 def scores_chart(findings: Findings, kind: Kind) -> Plot | None:
     """Scores by rank, with those of each null's searches."""
-    if not (found := findings.ranked(kind)):
+    if findings.scored or not (every := findings.ranked(kind)):
         return None
-    results = findings.results[kind]
+    results, within = findings.results[kind], every[0].row["within"]
+    found = [finding for finding in every if finding.row["within"] == within]
     nulls = {"Recurrence: gene labels shuffled": ("score", results.null_scores)}
     if len(found[0].core.layers) > 1:
         nulls = {"Coupling: hosts shuffled": ("coupling_score", results.null_scores)}
@@ -166,7 +167,9 @@ def scores_chart(findings: Findings, kind: Kind) -> Plot | None:
             nulls = {"Coupling: hosts shuffled": ("score", results.null_scores)}
     panels = []
     for heading, (column, null) in nulls.items():
-        searches = null[null["shuffle"] <= _DRAWN_SHUFFLES].groupby("shuffle")["score"]
+        searches = null[(null["shuffle"] <= _DRAWN_SHUFFLES) & (null["within"] == within)].groupby(
+            "shuffle"
+        )["score"]
         series = [
             Series(
                 list(range(1, len(scores) + 1)), _floored(np.sort(scores)[::-1]), _SHUFFLED, True
@@ -182,8 +185,10 @@ def scores_chart(findings: Findings, kind: Kind) -> Plot | None:
     tested = found[0].about.trust != "untested"
     return Plot(
         f"The {plural(kind)} against chance",
-        f"A dot is one of the {counted(len(found), kind.noun, plural(kind))}. "
-        "Scores below 1 are drawn at 1. "
+        f"A dot is one of the {counted(len(found), kind.noun, plural(kind))}"
+        + f" of the search {f'within {within}' if within else 'across datasets'}"
+        * (len(found) < len(every))
+        + ". Scores below 1 are drawn at 1. "
         + (
             f"A grey line is the same search on shuffled data: the first {_DRAWN_SHUFFLES} at "
             "most, and none for a shuffle that found nothing."
@@ -244,12 +249,15 @@ def finding_label(finding: Finding, note: str = "") -> Label:
 
 
 def trust_keys(shown: Iterable[Finding], shape: str = "dot") -> list[Key]:
-    present = {finding.about.trust for finding in shown}
-    return [Key(t.label, t.colour, shape) for key, t in TRUST.items() if key in present]
+    present = {finding.about.trust: finding.about.verdict for finding in shown}
+    return [Key(present[key].label, present[key].colour, shape) for key in TRUST if key in present]
 
 
 def _which(shown: Sequence[Finding], leading: Sequence[Finding]) -> str:
-    kind, word = shown[0].kind, "significant " * shown[0].about.significant
+    kind, about = shown[0].kind, shown[0].about
+    word = (
+        "significant " if about.verdict in TRUST.values() else "replicating "
+    ) * about.significant
     count = share(len(shown), len(leading), word + kind.noun, word + plural(kind))
     return f"The first {count}" if len(shown) < len(leading) else f"The {count}"
 

@@ -1,6 +1,6 @@
 """The charts of one finding against one trait. `test` is a row of `TraitRows`."""
 
-from math import ceil, floor, log, log10
+from math import ceil, floor, isfinite, log, log10
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -68,7 +68,7 @@ def forest_chart(findings: Findings, test: Row) -> Ranges:
     shown += [row for row in every if row["scope"] == POOLED and len(apart) != 1]
     rows = []
     for row in shown:
-        pooled, active = row["scope"] == POOLED, row["scope"] in finding.core.datasets
+        pooled, active = row["scope"] == POOLED, row["scope"] not in findings.inactive(finding)
         ends = [row["ci_low"], row["estimate"], row["ci_high"]]
         rows.append(
             Range(
@@ -247,8 +247,12 @@ def _size(test: Row) -> str:
 def _notes(findings: Findings, finding: Finding, test: Row) -> list[str]:
     name = f"HR per {'SD' if findings.tests.per_sd else 'unit'}"
     name = name if test["test"] == "survival" else "Effect"
-    inactive = f", {_INACTIVE}" * (test["scope"] not in finding.core.datasets)
-    return [f"{name} {_interval(test)}", q_words(test["q_value"]) + inactive]
+    inactive = f", {_INACTIVE}" * (test["scope"] in findings.inactive(finding))
+    notes = [f"{name} {_interval(test)}", q_words(test["q_value"]) + inactive]
+    change = "inclusion" if test["layer"] == "exon" else "log2 expression"
+    return notes + [f"mean change of {change} {brief(test['mean_change'])}"] * isfinite(
+        test["mean_change"]
+    )
 
 
 def _direction_colour(test: Row) -> str:

@@ -14,7 +14,7 @@ from cospex.report.trait_rows import POOLED
 # Of a trait, pooled and in each dataset, as many tests are listed though not significant.
 _CLOSEST = 5
 _FACTS = ("family", "layer", "trait", "level", "scope", "penalised")
-_NUMBERS = ("estimate", "ci_low", "ci_high", "q_value", "i_squared")
+_NUMBERS = ("estimate", "ci_low", "ci_high", "q_value", "i_squared", "mean_change")
 _COUNTS = ("n_samples", "n_subjects", "n_events")
 
 

@@ -38,6 +38,11 @@ def as_text(cell: str) -> str:
     return _FORMULA.sub("'", cell)
 
 
+def from_text(cell: str) -> str:
+    """Without the apostrophe of `as_text`."""
+    return _GUARD.sub("", cell)
+
+
 def write_result(table: "pd.DataFrame", path: str | Path) -> None:
     """Write a tab-separated table. Text that looks like a formula gets a leading apostrophe."""
     guarded = table.copy()
@@ -74,7 +79,7 @@ def _guarded(cell: Any) -> Any:
 
 
 def _unguarded(cell: Any) -> Any:
-    return _GUARD.sub("", cell) if isinstance(cell, str) else cell
+    return from_text(cell) if isinstance(cell, str) else cell
 
 
 def read_checksums(path: Path) -> dict[str, str]:

@@ -1,7 +1,5 @@
 """Rows of values with gaps: their means, spreads and scaled forms."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,16 +39,6 @@ def rows_among(present: NDArray, nodes: NDArray) -> tuple[NDArray[np.intp], NDAr
     rows = present.searchsorted(nodes)
     found = present.searchsorted(nodes, "right") > rows
     return rows[found], found
-
-
-def standard_rows(present: NDArray, values: Any, nodes: NDArray) -> NDArray[np.float64]:
-    """One dataset's values of `nodes` with mean 0 and SD 1. Missing and absent stay NaN.
-    `values` need only give its rows by index."""
-    places, found = rows_among(present, nodes)
-    standard = standardised(values[places])
-    rows = np.full((len(nodes), standard.shape[1]), np.nan)
-    rows[found] = standard
-    return rows
 
 
 def standardised(rows: NDArray) -> NDArray[np.float64]:

@@ -62,7 +62,7 @@ properties:
     minimum: 0
     default: 0.01
   min_presence:
-    description: A node must be present in this many datasets, or in all if the study has fewer.
+    description: A node must be present in this many datasets, or in all that have its layer if those are fewer. In a study of one `group`, one is enough.
     type: integer
     minimum: 1
     default: 2

@@ -20,3 +20,7 @@ properties:
     minimum: 0
     maximum: 1
     default: 0.6
+  within_datasets:
+    description: Also list each dataset's own programmes, those that recur in two halves of its 24 or more subjects. A lone dataset is always searched so.
+    type: boolean
+    default: false

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cospex.mining.model import Module, Stability, first_seen
 from cospex.networks.stack import Oriented
+from cospex.profiles.cohorts import parts
 from cospex.profiles.study import Dataset
 
 # A resample leaves out one of so many parts of every dataset. The samples are dealt three times.
@@ -67,22 +67,11 @@ class Resampling:
     def kept(self, number: int) -> list[NDArray[np.bool_]]:
         """Each dataset's samples in one resample."""
         deal, fold = divmod(number, FOLDS)
-        return [parts != fold for parts in self._parts[deal]]
+        return [own != fold for own in self._parts[deal]]
 
 
 def _parts(dataset: Dataset, seed: int, deal: int) -> NDArray[np.int64]:
-    """A sample's lot comes from its name. So the order of the columns changes nothing, and leaving
-    one sample out of the study does not deal the others anew. A subject's samples share the lot
-    of the first by name, unless a resample would then have too few for a network."""
-
-    def dealt(owners: Sequence[str]) -> NDArray[np.int64]:
-        names = (f"{seed}\t{deal}\t{dataset.name}\t{owner}" for owner in owners)
-        lots = [sha256(name.encode()).hexdigest() for name in names]
-        distinct, ranks = np.unique(lots, return_inverse=True)
-        return ranks * FOLDS // len(distinct)
-
-    pairs = list(zip(dataset.subject_names, dataset.samples, strict=True))
-    first = dict(sorted(pairs, reverse=True))
-    parts = dealt([first[subject] if subject else sample for subject, sample in pairs])
-    enough = len(parts) - np.bincount(parts).max() >= _LEAST_KEPT
-    return parts if enough else dealt(dataset.samples)
+    """A subject's samples stay together, unless a resample would then have too few."""
+    own = parts(dataset, FOLDS, f"{seed}\t{deal}")
+    enough = len(own) - np.bincount(own).max() >= _LEAST_KEPT
+    return own if enough else parts(dataset, FOLDS, f"{seed}\t{deal}", by_subject=False)

@@ -17,7 +17,7 @@ from cospex.mining.paper.definition import (
 )
 from cospex.mining.tables.marks import LayerValues, check_hosts, followed_measures, is_broad
 from cospex.mining.tables.places import Neighbourhoods
-from cospex.networks.build import layer_names, layer_values
+from cospex.networks.build import layer_names
 from cospex.profiles.checks.quality import measures_of
 from cospex.profiles.study import Study
 from cospex.stats.correlation import row_correlations
@@ -35,7 +35,7 @@ class Describer:
     ) -> None:
         self.study = study = whole.part(kind)
         self.layers, self.search, self.measures = layers, search, measures_of(whole)
-        self.min_stability = min_stability
+        self.min_stability, self.of_families = min_stability, not kind.layer
         self.neighbourhoods = Neighbourhoods(study.nodes)
         self.gene_ids = study.nodes.genes["id"].to_numpy()
         self.names, self.layer_names = study.names, layer_names(study.nodes)
@@ -44,7 +44,7 @@ class Describer:
         self.types = study.nodes.exons["type"].to_numpy()
         self.values = [
             [
-                LayerValues(*layer_values(dataset, layer), dataset.fitted_terms)
+                LayerValues(getattr(dataset, layer), dataset.rows(layer), dataset.fitted_terms)
                 for layer in self.layer_names
             ]
             for dataset in study.datasets
@@ -62,11 +62,10 @@ class Describer:
         }
         row = self._core(core, active, heaviness) | self._marks(core, active, scores)
         row |= {"stability": stability.whole, "unstable": stability.whole < self.min_stability}
-        of_family = family.datasets is None
         return {
             "families": [row],
             "members": list(self._members(core, memberships, stability)),
-            "clusters": list(self._clusters(core, heaviness, active)) if of_family else [],
+            "clusters": list(self._clusters(core, heaviness, active)) if self.of_families else [],
             "activity": list(self._activity(core, heaviness, active, scores)),
         }
 

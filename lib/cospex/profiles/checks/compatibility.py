@@ -23,7 +23,8 @@ def check_agreement(profiles: Sequence[Profile]) -> None:
             f"against `{other.genes['id'].iloc[0]}`). Use one kind of gene id, or give an "
             "`annotation` that has both; and check that neither table is transposed."
         )
-    if pair := _apart(profiles, _share_exons):
+    spliced = [profile for profile in profiles if len(profile.exons)]
+    if pair := spliced and _apart(spliced, _share_exons):
         one, other = pair
         placed = one.exons["start"].any() and other.exons["start"].any()
         remedy = (

@@ -37,20 +37,6 @@ def join_groups(datasets: Sequence[Dataset], shared: pd.DataFrame) -> tuple[Data
     return tuple(dataset.changed(group=labels[dataset.name]) for dataset in datasets)
 
 
-def too_few_groups(datasets: Sequence[Dataset], needed: int = 2) -> str:
-    """Why a search can find nothing, or ""."""
-    count = len({(dataset.group, "" if dataset.group else dataset.name) for dataset in datasets})
-    if count >= needed:
-        return ""
-    has = "only one dataset" if len(datasets) == 1 else f"{len(datasets)} datasets"
-    return (
-        f"The study has {has}{f', which count as {count}' * (count < len(datasets))}. A family or "
-        f"programme must recur in {needed} independent datasets, so the search will find none. Add "
-        f"a dataset, {'lower mining.min_datasets, ' * (needed > 2)}or split one into independent "
-        "parts with a samples sheet."
-    )
-
-
 def describe_groups(datasets: Sequence[Dataset], shared: pd.DataFrame) -> list[str]:
     """A sentence for each group, and for each pair of datasets that share samples."""
     members: dict[str, list[str]] = {}

@@ -1,7 +1,7 @@
 """Put a dataset's expression and inclusion on the same samples."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,11 +35,15 @@ def no_abundance(inclusion: Inclusion, names: Sequence[str] = ()) -> Abundance:
 
 
 def pair_samples(
-    abundance: Abundance, inclusion: Inclusion, names: Sequence[str] = ()
+    abundance: Abundance,
+    inclusion: Inclusion,
+    names: Sequence[str] = (),
+    owns: Callable[[str], bool] = bool,
 ) -> tuple[Abundance, Inclusion]:
     """Pair by name, and keep the shared samples if one table has all those of the other.
 
     `names` renames the inclusion's samples. rMATS's, which have none, follow the abundance's.
+    A sample that the dataset never `owns` is not missed.
     """
     samples, values = abundance.values.columns.tolist(), inclusion.values
     assumed = not names and inclusion.format == "rmats"
@@ -58,7 +62,7 @@ def pair_samples(
         log.warning("%s: samples paired by name: %s.", inclusion.source, first_few(respelled))
     values = values.rename(columns=pairs)
     shared = [sample for sample in samples if sample in values.columns]
-    strangers = set(values.columns) - set(samples)
+    strangers = set(filter(owns, values.columns)) - set(samples)
     strangers -= set(pair_names(strangers, unwanted))
     # A barcode leaves no doubt that a sample is another, and TCGA's tables each lack some.
     if (

@@ -71,18 +71,27 @@ def shared_samples(
 
     Without `others`, each pair of `datasets` is compared once. All have the same node numbers.
     """
-    every = [*datasets, *(others or ())]
+    found = _shared(datasets, others, "genes")
+    if lacking := {own.name for own in (*datasets, *(others or ())) if not len(own.genes)}:
+        found += [row for row in _shared(datasets, others, "exons") if lacking & set(row[::2])]
+    return pd.DataFrame(found, columns=list(COLUMNS), dtype=str)
+
+
+def _shared(
+    datasets: Sequence[Dataset], others: Sequence[Dataset] | None, layer: str
+) -> list[tuple[str, str, str, str]]:
+    datasets = [own for own in datasets if len(getattr(own, layer))]
+    every = [*datasets, *(own for own in others or () if len(getattr(own, layer)))]
     if len(every) < 2:
-        return pd.DataFrame(columns=list(COLUMNS), dtype=str)
-    prints = _fingerprints(every)
-    found = [
+        return []
+    prints = _fingerprints(every, layer)
+    return [
         (every[one].name, every[one].samples[ours], every[other].name, every[other].samples[theirs])
         for one in range(len(datasets))
         for other, ours, theirs in _matches(
             prints, one, one + 1 if others is None else len(datasets)
         )
     ]
-    return pd.DataFrame(found, columns=list(COLUMNS), dtype=str)
 
 
 def _panel(present: Sequence[NDArray[np.int32]]) -> NDArray[np.int32]:
@@ -94,10 +103,9 @@ def _panel(present: Sequence[NDArray[np.int32]]) -> NDArray[np.int32]:
     return np.unique(np.concatenate(best))
 
 
-def _fingerprints(datasets: Sequence[Dataset]) -> _Prints:
-    present, measure, scale = [dataset.genes for dataset in datasets], "expression", 1
-    if not all(map(len, present)):
-        present, measure, scale = [d.exons for d in datasets], "inclusion", _INCLUSION_SCALE
+def _fingerprints(datasets: Sequence[Dataset], layer: str) -> _Prints:
+    present = [getattr(dataset, layer) for dataset in datasets]
+    scale = 1 if layer == "genes" else _INCLUSION_SCALE
     panel = _panel(present)
     starts = np.cumsum([0, *(len(dataset.samples) for dataset in datasets)])
     shape = (starts[-1], len(panel))
@@ -116,7 +124,7 @@ def _fingerprints(datasets: Sequence[Dataset]) -> _Prints:
         _, columns, genes = np.intersect1d(panel, present[number], return_indices=True)
         if len(genes) < _MIN_GENES:
             continue
-        values, rows = scale * dataset.stored(measure)[genes], prints.rows(number)
+        values, rows = scale * dataset.rows(layer)[genes], prints.rows(number)
         levels = np.where(np.isfinite(values), values, row_means(values)[:, None]).T
         levels = levels - levels.mean(axis=1, keepdims=True)
         units = unit_rows(levels)

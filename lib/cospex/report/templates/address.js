@@ -55,7 +55,9 @@ function updateLinks() {
 
 function render() {
   const view = readAddress();
-  const name = /^[fsg]\d+$/i.test(view.place) && view.place.toUpperCase();
+  const name = view.place.startsWith("finding/")
+    ? decoded(view.place.slice("finding/".length))
+    : /^[fsg]\d+$/i.test(view.place) && view.place.toUpperCase();
   const trait = view.place.startsWith("trait/") && view.place.split("/").slice(1).map(decoded);
   const listed = listedRows(view);
   const page = name

@@ -75,6 +75,10 @@ const hostsOf = (finding) =>
   unique((finding.members.exons?.nodes ?? []).map((exon) => study.hosts[exon]));
 const genesOf = (finding) => finding.members.genes?.nodes ?? hostsOf(finding);
 
+// A user's own set may have any name, also a section's.
+const findingAddress = (name) =>
+  /^[FSG]\d+$/.test(name) ? `#${name}` : `#finding/${encodeURIComponent(name)}`;
+
 function badge(trust, ...content) {
   const { colour, label } = outline.trust[trust];
   return html("span", { class: "badge", style: `--colour: ${colour}`, title: label }, content);
@@ -84,6 +88,6 @@ function findingLink(name) {
   const finding = byName.get(name);
   return badge(
     finding.trust,
-    html("a", { href: `#${name}`, "data-focus": name }, html("b", {}, name), " ", finding.title),
+    html("a", { href: findingAddress(name), "data-focus": name }, html("b", {}, name), " ", finding.title),
   );
 }

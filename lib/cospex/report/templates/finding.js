@@ -20,7 +20,7 @@ function verdictBox(finding) {
     ` (coupling ${chance(finding.q_coupling)}, recurrence ${chance(finding.q_recurrence)})`;
   const details = {
     neighbours: finding.locus && ` at ${finding.locus}`,
-    follows: `: ${finding.follows.join(", ")}`,
+    follows: finding.follows.length > 0 && `: ${finding.follows.join(", ")}`,
   };
   return html(
     "div",
@@ -33,7 +33,13 @@ function verdictBox(finding) {
       finding.q_value !== null && [` Its q-value is ${chance(finding.q_value)}`, nulls, "."],
     ),
     finding.n_groups !== null &&
-      html("p", {}, `It recurs in ${counted(finding.n_groups, "independent dataset")}.`),
+      html(
+        "p",
+        {},
+        finding.within
+          ? `It is reproducible within ${finding.within}: it recurs in two halves of its subjects, which is a weaker claim than recurring in independent datasets.`
+          : `It recurs in ${counted(finding.n_groups, "independent dataset")}.`,
+      ),
     finding.stability !== null &&
       html("p", {}, `It comes back in ${percent(finding.stability)} of the resamples.`),
     significant(finding.regulators).length > 0 &&
@@ -99,11 +105,15 @@ function summary(finding, matches) {
       "What it is",
       `${capitalised(kind.noun)}: ${sizeOf(finding)} ${TOGETHER[Object.keys(finding.members)]}. Named after ${finding.basis}.`,
     ],
+    finding.n_members && [
+      "Members met",
+      `${count(sum(Object.values(finding.members).map(({ nodes }) => nodes.length)))} of the signature's ${count(finding.n_members)}`,
+    ],
     [
       finding.members.genes ? "Leading genes" : "Leading host genes",
       abridged(genesOf(finding).map(geneLabel), 10),
     ],
-    [
+    finding.active.length + finding.inactive.length > 0 && [
       "Active in",
       [
         abridged(activeNames(finding), 12),
@@ -131,7 +141,8 @@ function summary(finding, matches) {
           ]
         : none,
     ],
-    finding.kind !== "families" &&
+    !outline.scored &&
+      finding.kind !== "families" &&
       outline.kinds.splicing &&
       outline.kinds.expression && [
         "Linked programmes",
@@ -205,7 +216,7 @@ function findingFigures(finding) {
   const { heatmap, regulators = [], measures = [], types, heaviness, network } = finding.charts;
   const { plural } = outline.kinds[finding.kind];
   return [
-    !network &&
+    !finding.drawn &&
       html(
         "p",
         { class: "notice" },
@@ -217,7 +228,7 @@ function findingFigures(finding) {
     html(
       "div",
       { class: "panels" },
-      html("div", {}, types && figure(types, "types"), figure(heaviness, "heaviness")),
+      html("div", {}, types && figure(types, "types"), heaviness && figure(heaviness, "heaviness")),
       network && figure(network, "network"),
     ),
   ];
@@ -228,7 +239,7 @@ function findingPage(name, query, listed) {
   const finding = byName.get(name);
   const place = listed.indexOf(finding);
   const step = (text, other) =>
-    place >= 0 && other && html("a", { href: `#${other.name}` }, `${text}: ${other.name}`);
+    place >= 0 && other && html("a", { href: findingAddress(other.name) }, `${text}: ${other.name}`);
   const trail = html(
     "p",
     { class: "trail" },

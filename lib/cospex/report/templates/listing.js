@@ -27,7 +27,7 @@ function findingCell(finding) {
   return [
     findingLink(finding.name),
     !isSignificant(finding) &&
-      html("small", {}, `${outline.trust[finding.trust].label} as a finding`),
+      html("small", {}, `${outline.trust[finding.trust].label}${outline.scored ? "" : " as a finding"}`),
     warnings.length > 0 && html("span", { class: "warning" }, joined(warnings)),
   ];
 }

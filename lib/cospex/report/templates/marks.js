@@ -52,7 +52,7 @@ const dot = (cx, cy, colour, filled = true, r = 4) =>
 const line = (d, stroke, attributes = {}) =>
   svg("path", { d, stroke, fill: "none", ...attributes });
 const linked = ({ finding }, ...parts) =>
-  finding ? svg("a", { href: `#${finding}`, tabindex: -1 }, parts) : parts;
+  finding ? svg("a", { href: findingAddress(finding), tabindex: -1 }, parts) : parts;
 const cellColour = (letter, { palette }) =>
   palette[letter.charCodeAt(0) - "a".charCodeAt(0)] ?? outline.colours.missing;
 

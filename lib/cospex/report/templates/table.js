@@ -50,7 +50,7 @@ const FINDING_COLUMNS = [
     ...numberColumn(
       "Datasets",
       "In how many it is active.",
-      ({ finding }) => finding.active.length,
+      ({ finding }) => (finding.trust === "untested" && outline.scored ? null : finding.active.length),
     ),
     sort: "datasets",
     first: "-",
@@ -159,7 +159,7 @@ function searchVerdicts(view, { matching, rows: whole, partly }) {
     say(({ name, isNode }) => isNode && !exact.has(name), "in the study, but in no finding."),
     say(
       ({ name, isNode, trait }) => !isNode && !trait && !matched.has(name),
-      `unknown. No gene or event of the study, and no term or trait of a finding, has this name. If a gene was left out, ${outline.folder}/profiles/dropped.tsv says why.`,
+      `unknown. No gene or event of the study, and no term or trait of a finding, has this name. ${outline.scored ? "" : `If a gene was left out, ${outline.folder}/profiles/dropped.tsv says why.`}`,
     ),
     say(
       ({ name }) => matched.has(name) && !shown.has(name),
@@ -204,7 +204,7 @@ function showTable(view, listed) {
   }
   refill(byId("verdicts"), searchVerdicts(view, listed));
   const kind = outline.kinds[view.kind] ?? { noun: "finding", plural: "findings" };
-  const word = view.trust === "all" ? "" : "significant ";
+  const word = view.trust === "all" ? "" : outline.scored ? "replicating " : "significant ";
   const warned = { sound: " with no warning", caution: " with a warning" }[view.trust] ?? "";
   const table =
     rows.length > 0 &&

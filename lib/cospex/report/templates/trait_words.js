@@ -10,7 +10,7 @@ const datasetName = (dataset) => outline.datasets[dataset]?.name ?? "";
 const scoreName = (test) => (test.layer === "gene" ? "expression" : "inclusion");
 const hasTwoScores = ({ members }) => Boolean(members.genes && members.exons);
 const inactiveIn = (test) =>
-  test.datasets.filter((dataset) => !byName.get(test.family).active.includes(dataset));
+  test.datasets.filter((dataset) => byName.get(test.family).inactive.includes(dataset));
 const traitAddress = (...parts) => `#trait/${parts.map(encodeURIComponent).join("/")}`;
 const testAddress = (test) =>
   traitAddress(test.trait, datasetName(test.scope), test.family, test.layer, test.level);
@@ -109,6 +109,12 @@ function effectColumns(tests) {
       ),
       saved: [textColumn("95% low", "", low), textColumn("95% high", "", high)],
     },
+    numberColumn(
+      "Mean change",
+      "Between the two groups, the members' mean change with their signs: of inclusion, from 0 to 1, or of log2 expression.",
+      (test) => test.mean_change,
+      (value) => fixed(value),
+    ),
     qColumn,
     numberColumn("n", "The subjects tested.", (test) => test.n_subjects ?? test.n_samples),
     numberColumn("Events", "The deaths, or whatever else ends the time.", (test) => test.n_events),
