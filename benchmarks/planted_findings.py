@@ -39,7 +39,7 @@ def planted_results(study, config, modules, q_values, follows_host, kind=FAMILIE
         row = {"family": name, "q_value": q, "follows_host": follows, "n_exons": 0, "locus": ""}
         row |= dict.fromkeys(("score", "coupling_score", "recurrence_score"), score)
         row |= {"n_datasets": len(active), "n_groups": len(active)}
-        row |= {"n_genes": 0, "stability": 1.0, "follows": ""}
+        row |= {"n_genes": 0, "stability": 1.0, "follows": "", "within": ""}
         row |= {"heaviness": min(values[active].min() for values in found.values())}
         for layer in layers:
             nodes = getattr(module, layer)
@@ -55,7 +55,7 @@ def planted_results(study, config, modules, q_values, follows_host, kind=FAMILIE
             (name, dataset, genes[k], exons[k], k in active, np.nan)
             for k, dataset in enumerate(names)
         ]
-    rows["null_scores"] = [(k + 1, 0.5) for k in range(config["significance"]["shuffles"])]
+    rows["null_scores"] = [(k + 1, 0.5, "") for k in range(config["significance"]["shuffles"])]
     rows["scrambled_scores"] = rows["null_scores"]
     return Results(**{name: pd.DataFrame(rows[name], columns=COLUMNS[name]) for name in COLUMNS})
 

@@ -52,13 +52,15 @@ def write_datasets(folder, nodes, datasets, sheet, coupled=True):
     pd.DataFrame(rows).to_csv(folder / sheet, sep="\t", index=False)
 
 
-def build_networks(folder, nodes, datasets, coupled=True, **settings):
+def build_networks(folder, nodes, datasets, coupled=True, placed=True, **settings):
     """Inputs, profiles and networks. Exon n lies at 1000 n + 101 to 1000 n + 200."""
     write_datasets(folder, nodes, datasets, "config/datasets.tsv", coupled)
     start = 1000 * np.arange(len(nodes.exons)) + 101
     exons = {"exon": nodes.exons["id"], "gene": nodes.genes["id"].to_numpy()[nodes.hosts]}
     places = {"chrom": "chr1", "start": start, "end": start + 99, "strand": "-"}
-    pd.DataFrame(exons | places).to_csv(folder / "exons.tsv", sep="\t", index=False)
+    pd.DataFrame(exons | (places if placed else {})).to_csv(
+        folder / "exons.tsv", sep="\t", index=False
+    )
     settings |= {"datasets": "config/datasets.tsv", "exons": "exons.tsv"}
     (folder / "config/config.yaml").write_text(yaml.safe_dump(settings))
     config = load_config(folder)

@@ -15,10 +15,12 @@ from PIL import Image
 from planted_findings import page_of, planted_findings
 from report.finished import SMALL, reported
 
+import cospex
 from cospex.kinds import FAMILIES, KINDS
 from cospex.mining.paper.definition import TOO_LIGHT
 from cospex.mining.results import no_results, read_results
 from cospex.paths import DEFAULT_PATHS
+from cospex.report.scored_files import write_score
 from cospex.simulate.modules import simulate
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -443,3 +445,44 @@ def test_two_thousand_findings_stay_small_and_searchable(visit):
     assert len(listed(page)) == 60
     page.fill("#search", "f1000")
     assert listed(page) == ["F1000"]
+
+
+def test_a_scores_page_leads_from_a_trait_to_a_users_own_set(visit, tmp_path):
+    simulation = simulate(SMALL, 1)
+    (dataset, *_), ids = simulation.study.datasets, simulation.study.nodes.genes["id"]
+    names = ["traits", "<b>IFN/γ? #1</b>", "S7", "a b"]
+    sets = pd.concat(
+        pd.DataFrame({"family": name, "id": ids[module.genes]})
+        for name, module in zip(names, simulation.modules, strict=True)
+    )
+    table = pd.DataFrame(dataset.expression, ids, dataset.samples).iloc[:, :4].copy()
+    table.iloc[simulation.modules[1].genes] = np.random.default_rng(1).normal(
+        [5, 5, 9, 9], 0.3, (len(simulation.modules[1].genes), 4)
+    )
+    samples = pd.DataFrame({"trait_arm": ["control", "control", "dosed", "dosed"]}, table.columns)
+    found = cospex.score(sets, table, samples=samples)
+    write_score(found.findings, found.tables, tmp_path / "out")
+    page = visit((tmp_path / "out/report.html").read_text())
+    assert page.inner_text("#summary h1") == "4 findings scored in 4 new samples"
+    assert "Scores by sample" in saved_words(page, "samples")
+    page.locator("#trait-list").get_by_role("link", name="arm").click()
+    assert "mean change of log2 expression" in saved_words(page, "samples")
+    assert saved_table(page, "tests")["Mean change"][0] == pytest.approx(4, abs=0.3)
+    assert "not active" not in page.inner_text("#finding")
+    page.locator("[data-name=tests] tbody a").first.click()
+    assert page.inner_text("#finding h1").startswith(names[1])
+    assert "Scored only" in page.inner_text("#finding .verdict")
+    page.get_by_role("link", name="All findings").click()
+    page.locator("#table").get_by_role("link", name="traits").click()
+    assert page.inner_text("#finding h1").startswith("traits")
+
+
+def test_a_cohorts_own_finding_is_marked_as_the_weaker_claim(visit, planted):
+    results, (cohort, *_) = dict(planted.results), planted.study.names
+    families = results[FAMILIES].families
+    results[FAMILIES] = replace(results[FAMILIES], families=families.assign(within=cohort))
+    page = visit(page_of(replace(planted, results=results)))
+    assert "2 are only reproducible within one cohort" in page.inner_text("#summary")
+    page = visit(page_of(replace(planted, results=results)), "#F2")
+    assert f"reproducible within {cohort}" in page.inner_text("#finding .verdict")
+    assert "with a warning" in page.inner_text("#finding .verdict")

@@ -5,12 +5,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from report.finished import write_datasets
+from report.finished import build_networks, write_datasets
 
 from cospex.cli.score import score
+from cospex.kinds import KINDS
+from cospex.mining.pipeline import mine
+from cospex.mining.results import write_results
 from cospex.networks.build import build_stack
-from cospex.paths import SETTINGS_FILE
-from cospex.profiles.study import Nodes, Study
+from cospex.paths import DEFAULT_PATHS, SETTINGS_FILE, STUDY_FILE
+from cospex.profiles.study import Nodes, Study, load_study
 from cospex.runtime.files import read_result
 from cospex.runtime.settings import settings_to_record, write_settings
 
@@ -111,3 +114,27 @@ def test_transcripts_are_profiled_as_the_studys_were(example_study, tmp_path):
     (tmp_path / "new.tsv").write_text(f"dataset\ttranscripts\nfewer\t{tmp_path / 'fewer.tsv'}\n")
     done, count = invoke(example_study, tmp_path / "new.tsv", "--out", tmp_path), table.shape[1] - 2
     assert f"mined dataset `simulated_001` in {count} of its {count} samples" in done.output
+
+
+def test_transcripts_meet_a_study_of_matrices_once_it_names_an_annotation(example_study, tmp_path):
+    """Its events have no coordinates, so only the genes can meet."""
+    example = example_study / "results/example"
+    whole = load_study(example_study / STUDY_FILE, None)
+    nodes = replace(
+        whole.nodes, exons=whole.nodes.exons.assign(id=lambda t: "e" + t.index.astype(str))
+    )
+    study, config = build_networks(tmp_path, nodes, whole.datasets[1:3], placed=False)
+    for kind in KINDS.values():
+        found = mine(study, config | {"significance": {"shuffles": 0}}, kind)
+        write_results(found, tmp_path / DEFAULT_PATHS.home(kind))
+    (tmp_path / "new.tsv").write_text(
+        f"dataset\ttranscripts\nnew\t{example / 'simulated_003.tsv'}\n"
+    )
+    arguments = tmp_path, tmp_path / "new.tsv", "--out", tmp_path / "out"
+    assert "--annotation" in invoke(*arguments).output
+    write_settings(settings_to_record(config, ""), tmp_path / SETTINGS_FILE)
+    with (tmp_path / "config/config.yaml").open("a") as file:
+        file.write(f"annotation: {example / 'genes.gtf'}\n")
+    done = invoke(*arguments)
+    assert done.exit_code == 0, done.output
+    assert read(tmp_path, "expression/replication")["replicates"].any()

@@ -82,11 +82,12 @@ class Miner:
         self._kind, self._config, self._cores, self._within = kind, config, cores, within
         serving = whole.serving(kind)
         searched = self._whole = Study(whole.nodes, tuple(whole.datasets[k] for k in serving))
-        own = self._networks = {layer: [networks[layer][k] for k in serving] for layer in networks}
+        self._networks = {layer: [networks[layer][k] for k in serving] for layer in networks}
+        own: StudyFactors = self._networks
         if within:
             cohort = whole.datasets[whole.names.index(within)]
             searched = Study(whole.nodes, halves(cohort, config["seed"]))
-            own = dict(build_networks(searched, config["network"], cores=cores, kind=kind))
+            own = build_networks(searched, config["network"], cores=cores, kind=kind)
             config = {**config, "mining": config["mining"] | {"min_datasets": 2}}
         self._part = searched.part(kind)
         self._layers = study_layers(self._part, stacks_of(own, whole.nodes, kind))

@@ -145,9 +145,11 @@ def scored_description(row: Row, leaders: Sequence[str], types: Sequence[str]) -
     """Of a finding in new datasets, whose row has what its signature tells."""
     marks = row["marks"].split(",") + ["unproven"] * row["class"].startswith("not_")
     warnings = tuple(key for key in WARNINGS if key in marks)
-    title = (row["title"], "its signature") if row["title"] else _title(row, leaders, types, (), ())
+    title, basis = _title(row, leaders, types, (), ())
+    if row["title"]:
+        title, basis = row["title"], "its signature"
     trust = _trust(row, warnings)
-    return Description(*title, trust, warnings, REPLICATION[trust])
+    return Description(title, basis, trust, warnings, REPLICATION[trust])
 
 
 def _trust(row: Row, warnings: Sequence[str]) -> str:

@@ -24,7 +24,7 @@ def check_agreement(profiles: Sequence[Profile]) -> None:
             "`annotation` that has both; and check that neither table is transposed."
         )
     spliced = [profile for profile in profiles if len(profile.exons)]
-    if pair := spliced and _apart(spliced, _share_exons):
+    if spliced and (pair := _apart(spliced, _share_exons)):
         one, other = pair
         placed = one.exons["start"].any() and other.exons["start"].any()
         remedy = (
