@@ -10,8 +10,8 @@ from cospex.mining.growth.grow import grow
 from cospex.mining.growth.loadings import weigh
 from cospex.mining.growth.ranking import Ranking, by_z, judged_pairs, rank, score
 from cospex.mining.growth.starts import ranked_starts
+from cospex.mining.miner import study_layers
 from cospex.mining.model import Limits
-from cospex.mining.pipeline import study_layers
 from cospex.networks.build import build_stack
 from cospex.networks.stack import Oriented, aligned
 from cospex.simulate.modules import Design, exon_signs, simulate

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cospex.config import defaults
-from cospex.mining.pipeline import study_layers
+from cospex.mining.miner import study_layers
 from cospex.mining.significance.q_values import q_values, settled
 from cospex.mining.significance.shuffles import HostShuffle, Renaming, Scramble
 from cospex.networks.build import build_stack

@@ -10,8 +10,9 @@ from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
 from cospex.mining.growth.activity import guides_of
 from cospex.mining.growth.empirical_null import node_spreads, standing_out
 from cospex.mining.merge import merge
+from cospex.mining.miner import study_layers
 from cospex.mining.model import Family, Scores
-from cospex.mining.pipeline import mine, study_layers
+from cospex.mining.pipeline import mine
 from cospex.mining.programmes import UNSTABLE
 from cospex.mining.significance.stability import RESAMPLES, Regrown, Resampling
 from cospex.networks.build import build_stack

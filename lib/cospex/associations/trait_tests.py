@@ -52,7 +52,8 @@ class Estimates:
 class Cohort:
     """The samples of one dataset that have a trait and all that is held fixed. They are the last
     axis of the scores, the sheet's `covariates` with an intercept, and the `adjustments`.
-    `levels` are the scores in the members' own units, where their change is wanted."""
+    `levels` are the scores in the members' own units, where their change is wanted, and `usual`
+    is each score's spread in other data, if that is known."""
 
     def __init__(
         self,
@@ -62,12 +63,14 @@ class Cohort:
         subjects: NDArray,
         fitted_terms: int,
         levels: NDArray | None = None,
+        usual: NDArray | float = np.nan,
     ) -> None:
         given = covariates, adjustments, subjects, fitted_terms
         self._of_levels = None if levels is None else Cohort(levels, *given)
         self._numbers, self.subjects = pd.factorize(subjects)
         self._scores, self._fitted_terms = scores, fitted_terms
         self._covariates, self._adjustments = covariates, adjustments
+        self._usual = np.broadcast_to(usual, len(scores)) ** 2
         self._design = np.vstack([covariates, adjustments])
         means = self.by_subject(scores)
         self._between = _Model(means, self.by_subject(self._design), fitted_terms)
@@ -80,7 +83,10 @@ class Cohort:
     def linear(self, trait: NDArray) -> Estimates | None:
         """The slope on a number or an indicator. That of the subjects' means, and that within the
         subjects in which it varies, are independent. They are weighed by their precision."""
-        both = self._between.linear(self.by_subject(trait[None])[0]), self._within(trait)
+        both = (
+            self._between.linear(self.by_subject(trait[None])[0], self._usual),
+            self._within(trait),
+        )
         parts = [part for part in both if part]
         if len(parts) < 2:
             return parts[0] if parts else None
@@ -144,7 +150,8 @@ class Cohort:
             return None
         scores, design = (_means(rows, places.ravel()) for rows in (self._scores, self._design))
         design = np.vstack([design, indicators])
-        return _Model(scores[:, kept], design[:, kept], self._fitted_terms).linear(cells[1, kept])
+        model = _Model(scores[:, kept], design[:, kept], self._fitted_terms)
+        return model.linear(cells[1, kept], self._usual)
 
 
 class _Model:
@@ -162,7 +169,7 @@ class _Model:
         usable = (freedom >= _LEAST_FREEDOM) & np.nan_to_num(self.scores).any(axis=1)
         self._freedom = np.where(usable, freedom, np.nan)
 
-    def linear(self, trait: NDArray) -> Estimates | None:
+    def linear(self, trait: NDArray, usual: NDArray) -> Estimates | None:
         if not np.ptp(trait):
             return None
         # Rounded, since the means of equal values need not be equal.
@@ -177,8 +184,10 @@ class _Model:
         effect, squares = scores @ residuals / information, (scores**2).sum(axis=1)
         error = np.sqrt(np.maximum(squares / information - effect**2, 0) / self._freedom)
         if few:
-            variances, freedom = moderated(error**2 * information, self._freedom)
-            z = _deviate(effect * np.sqrt(information / variances), freedom)
+            variances, freedom = moderated(error**2 * information, self._freedom, usual)
+            z = _deviate(
+                effect * np.sqrt(information / np.maximum(variances, _NEGLIGIBLE)), freedom
+            )
         chance = np.sqrt(information * squares / (self._freedom + 1))
         return Estimates(effect, error, z, self._freedom, information, chance, np.zeros(len(z)))
 

@@ -43,7 +43,11 @@ def compact_trait_table(
     by_layer = {layer: [c for c in cores if layer in c.layers] for layer in ("genes", "exons")}
     scorers = [Scorer(own, layer) for layer, own in by_layer.items()]
     contrasts, pieces = [], defaultdict(list)
-    for label, rows in _tested(whole, scorers, traits) if cores and len(traits.table) else ():
+    scores = [(core.family, layer[:-1]) for layer, own in by_layer.items() for core in own]
+    usual = _usual_spreads(results, scores)
+    for label, rows in (
+        _tested(whole, scorers, traits, usual) if cores and len(traits.table) else ()
+    ):
         contrasts.append(label)
         rows["contrast"] = np.full(len(rows["score"]), len(contrasts) - 1)
         for name, own in rows.items():
@@ -55,7 +59,6 @@ def compact_trait_table(
     columns = {name: np.concatenate(pieces.pop(name))[order] for name in list(pieces)}
     halves = np.split(columns["p_value"], [np.count_nonzero(~apart)])
     columns["q_value"] = np.concatenate(list(map(benjamini_hochberg, halves)))
-    scores = [(core.family, layer[:-1]) for layer, own in by_layer.items() for core in own]
     for numbers, labels in (
         (columns.pop("score"), pd.DataFrame(scores, columns=["family", "layer"])),
         (columns.pop("contrast"), pd.DataFrame(contrasts, columns=["trait", "level", "test"])),
@@ -65,8 +68,19 @@ def compact_trait_table(
     return pd.DataFrame({name: columns[name] for name in COLUMNS["traits"]}, copy=False)
 
 
+def _usual_spreads(results: Mapping[Kind, Results], scores: list[tuple[str, str]]) -> NDArray:
+    """Only findings that come from signatures have them."""
+    known = {
+        (family, layer): spread
+        for found in results.values()
+        if "score_spread" in found.members
+        for family, layer, spread in found.members[["family", "layer", "score_spread"]].to_numpy()
+    }
+    return np.array([known.get(score, np.nan) for score in scores], float)
+
+
 def _tested(
-    whole: Study, scorers: list[Scorer], traits: SampleTraits
+    whole: Study, scorers: list[Scorer], traits: SampleTraits, usual: NDArray
 ) -> Iterator[tuple[tuple[str, str, str], dict[str, NDArray]]]:
     """Each contrast's trait, level and test, with its rows."""
     ends = np.cumsum([len(dataset.samples) for dataset in whole.datasets])
@@ -82,7 +96,10 @@ def _tested(
             if len(own := places[k][known]) >= 2 * LEAST_GROUP:
                 given = scores[k][:, known], traits.designs[k][known].T, fixed[:, own]
                 raw = levels[k][:, known] if trait.of_groups else None
-                cohorts[k] = Cohort(*given, traits.subjects[own], dataset.fitted_terms, raw), own
+                cohorts[k] = (
+                    Cohort(*given, traits.subjects[own], dataset.fitted_terms, raw, usual),
+                    own,
+                )
         for level, values in trait.contrasts():
             tested = {k: (cohort, values[:, own]) for k, (cohort, own) in cohorts.items()}
             if rows := contrast_rows(trait.test, tested, groups):

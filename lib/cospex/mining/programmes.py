@@ -11,7 +11,7 @@ from cospex.mining import tuning
 from cospex.mining.grid import Point
 from cospex.mining.growth.activity import guides_of
 from cospex.mining.growth.empirical_null import node_spreads
-from cospex.mining.growth.grow import chance_excess, regrow
+from cospex.mining.growth.grow import chance_excess, regrow, widened
 from cospex.mining.merge import best_first
 from cospex.mining.model import Family, Layers, Limits, Module, Scores, Search
 from cospex.mining.paper.definition import TOO_SMALL, UNDIRECTED
@@ -27,12 +27,14 @@ UNSTABLE = "below min_stability"
 
 @dataclass(frozen=True)
 class ProgrammeSearch:
-    """The settings are the config's `programmes` section, and `loci` numbers each node's."""
+    """The settings are the config's `programmes` section, and `loci` numbers each node's.
+    A resample widens a programme until chance would give `chance_share` of it."""
 
     search: Search
     loci: NDArray[np.int64]
     min_size: int
     min_stability: float
+    chance_share: float = 0
     failures = (TOO_SMALL, ONE_LOCUS, TOO_RARE, UNDIRECTED, TOO_WEAK, UNSTABLE)
     nesting = tuning.NESTING
 
@@ -58,7 +60,8 @@ class ProgrammeSearch:
         return Harvest(distinct, found.funnel)
 
     def regrow(self, layers: Layers, family: Family) -> Module:
-        return regrow(layers, family.module, self._limits(layers))
+        module = regrow(layers, family.module, limits := self._limits(layers))
+        return widened(layers, module, limits, self.chance_share)
 
     def findings(self, layers: Layers, candidates: Harvest, regrown: Sequence[Regrown]) -> Harvest:
         """The stable ones."""

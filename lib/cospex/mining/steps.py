@@ -7,7 +7,8 @@ from typing import Any
 
 from cospex.kinds import FAMILIES, KINDS, kinds_of
 from cospex.mining import stage_files
-from cospex.mining.pipeline import Miner
+from cospex.mining.miner import Miner
+from cospex.mining.pipeline import miner_of
 from cospex.mining.results import write_results
 from cospex.mining.search import Harvest
 from cospex.mining.significance.stability import RESAMPLES
@@ -30,7 +31,7 @@ def open_miner(
     (study, networks), kind = _opened(paths), KINDS[search.partition(".")[0]]
     for name in searches_of(study, kind, settings):
         if search_key(kind, name) == search:
-            return Miner(study, networks, kind, settings, cores, name)
+            return miner_of(name, study, networks, kind, settings, cores)
     return None
 
 
@@ -64,7 +65,10 @@ def write_tables(
     if kind == FAMILIES:  # Its job is part of every run, so this is told once.
         tell(filter(None, [say(study, kinds, settings) for say in (unsearched, describe_cohorts)]))
     for within in searches_of(study, kind, settings) if kind in kinds else ():
-        miner, key = Miner(study, networks, kind, settings, cores, within), search_key(kind, within)
+        miner, key = (
+            miner_of(within, study, networks, kind, settings, cores),
+            search_key(kind, within),
+        )
         own = {
             role: [file for file in files.get(role, ()) if Path(file).parent.name == key]
             for role in ("searches", "resamples", "shuffles")

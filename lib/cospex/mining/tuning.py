@@ -24,6 +24,9 @@ LEAD = 1.0
 # Growth. Chance would give so many of one layer's members of each sign, and at most this share of
 # two layers' pairs.
 CHANCE_MEMBERS, CHANCE_SHARE = 0.5, 0.3
+# One cohort measures a member less surely than several do, so its programmes end where chance
+# would give this share of them.
+COHORT_CHANCE_SHARE = 0.1
 # The direction of a small set is noisy, so its size at most triples in a step.
 GROWTH_RATE = 3
 # Growth ends when this share of the members stays, after some steps without gain, or in any case.

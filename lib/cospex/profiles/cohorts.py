@@ -65,17 +65,17 @@ def describe_cohorts(whole: Study, kinds: Sequence[Kind], config: Config) -> str
     )
 
 
-def halves(dataset: Dataset, seed: int) -> tuple[Dataset, ...]:
+def halves(dataset: Dataset, seed: int, deal: int = 0) -> tuple[Dataset, ...]:
     """Two datasets that share no subject, and no noise."""
-    first = first_half(dataset, seed)
+    first = first_half(dataset, seed, deal)
     return tuple(
         _apart(dataset.with_samples(kept).changed(name=f"{dataset.name}/{number}", group=""))
         for number, kept in enumerate((first, ~first), 1)
     )
 
 
-def first_half(dataset: Dataset, seed: int) -> NDArray[np.bool_]:
-    return parts(dataset, 2, f"{seed}\thalves") == 0
+def first_half(dataset: Dataset, seed: int, deal: int = 0) -> NDArray[np.bool_]:
+    return parts(dataset, 2, f"{seed}\thalves {deal}") == 0
 
 
 def parts(dataset: Dataset, count: int, deal: str, by_subject: bool = True) -> NDArray[np.int64]:

@@ -114,7 +114,7 @@ def _as_results(members: pd.DataFrame, found: Replication) -> Results:
         no_results(),
         families=families.reindex(columns=list(dict.fromkeys([*COLUMNS["families"], *families]))),
         members=members.assign(id=members["met"], layer=members["layer"].str[:-1]).reindex(
-            columns=COLUMNS["members"]
+            columns=[*COLUMNS["members"], "score_spread"]
         ),
         activity=found.activity.reindex(columns=COLUMNS["activity"]),
     )

@@ -74,7 +74,7 @@ def _checked(text: pd.DataFrame, source: str) -> Signatures:
     )
     members = cells.table.assign(
         **{name: cells.table[name].map(named) for name in ("symbol", "host", "type", "chrom")},
-        **{name: cells.numbers(name) for name in ("mean", "sd", "membership")},
+        **{name: cells.numbers(name) for name in ("mean", "sd", "membership", "score_spread")},
         **{name: cells.numbers(name).fillna(0).astype(int) for name in ("start", "end")},
     )
     cells.refuse(

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.associations.numbered_cores import find_cores
+from cospex.associations.following_scores import activity
+from cospex.associations.numbered_cores import Core, find_cores
+from cospex.associations.sample_scores import Scorer
 from cospex.config import Config, complete
 from cospex.kinds import Kind
 from cospex.mining.results import Results, classify
@@ -19,12 +21,13 @@ FORMAT_VERSION = 1
 NODE_COLUMNS = ["id", "symbol", "host", "type", "chrom", "start", "end", "strand"]
 COLUMNS = [
     *("family", "layer", *NODE_COLUMNS, "sign", "mean", "sd", "membership", "aliases"),
-    *("kind", "title", "class", "marks", "settings", "format_version"),
+    *("score_spread", "kind", "title", "class", "marks", "settings", "format_version"),
 ]
 # The columns of families.tsv whose warning travels with a finding.
 MARKS = ("follows_host", "follows", "neighbours", "broad", "unstable", "capped", "within")
 # The sections of the config that say how data are read and tested. None holds a path.
 SETTINGS = ("example", "seed", "profiles", "network", "mining")
+_COMPARED_SAMPLES = 100
 
 
 def signature_table(
@@ -39,14 +42,20 @@ def signature_table(
     parts = [pd.DataFrame(columns=COLUMNS)]
     for kind, found in results.items():
         rows = found.families.assign(**{"class": classify(found.families)}).to_dict("records")
-        for row, core in zip(rows, find_cores(whole, found), strict=True):
+        cores = find_cores(whole, found)
+        spreads = {x: _score_spreads(whole, cores, x) for x in (cores[0].layers if cores else ())}
+        for number, (row, core) in enumerate(zip(rows, cores, strict=True)):
             marks = [m for m in MARKS if row[m] is True or (isinstance(row[m], str) and row[m])]
             about = {"family": core.family, "kind": kind.name, "class": row["class"]}
             about |= {"title": titles.get(core.family, ""), "marks": ",".join(marks)}
             parts += [
                 pd.DataFrame(
                     {"layer": layer[:-1], "node": own.nodes, "sign": own.signs}
-                    | {"membership": own.membership, **about}
+                    | {
+                        "membership": own.membership,
+                        "score_spread": spreads[layer][number],
+                        **about,
+                    }
                 )
                 for layer, own in core.layers.items()
             ]
@@ -86,6 +95,19 @@ def _norms(whole: Study, layer: str, nodes: NDArray) -> tuple[NDArray, NDArray]:
     means = sums / np.where(counts, counts, np.nan)
     sds = np.sqrt(squares / np.where(freedom, freedom, np.nan))
     return means, sds
+
+
+def _score_spreads(whole: Study, cores: Sequence[Core], layer: str) -> NDArray[np.float64]:
+    """The median difference of two samples' scores, on average over the active datasets. Unlike
+    an SD, that stays small where a few samples are far out, as mutants are."""
+    scorer, active, sums = Scorer(cores, layer), activity(cores, whole), np.zeros(len(cores))
+    for dataset, rows in zip(whole.datasets, active.T, strict=True):
+        if rows.any():
+            scores = np.sort(np.nan_to_num(scorer.scores(dataset)[rows]))
+            some = scores[:, :: len(dataset.samples) // _COMPARED_SAMPLES + 1]
+            one, other = np.triu_indices(some.shape[1], 1)
+            sums[rows] += np.median(some[:, other] - some[:, one], axis=1)
+    return sums / np.maximum(active.sum(axis=1), 1)
 
 
 def _changed_settings(config: Config) -> str:

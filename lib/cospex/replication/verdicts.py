@@ -15,9 +15,9 @@ from cospex.kinds import FAMILIES, Kind
 from cospex.mining.growth.activity import guides_of
 from cospex.mining.growth.loadings import weigh
 from cospex.mining.growth.ranking import judged_pairs, rank
+from cospex.mining.miner import study_layers
 from cospex.mining.model import Layers, Module, Search, first_seen
 from cospex.mining.paper.definition import active_datasets, blocks_of
-from cospex.mining.pipeline import study_layers
 from cospex.mining.results import SIGNIFICANT
 from cospex.networks.build import build_stack
 from cospex.networks.factors import FactorStack

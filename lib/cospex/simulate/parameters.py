@@ -11,9 +11,9 @@ import pandas as pd
 from cospex.config import complete
 from cospex.mining.grid import Point, grid_points
 from cospex.mining.growth.grow import Grown
+from cospex.mining.miner import study_layers
 from cospex.mining.model import Search
 from cospex.mining.paper.cores import family_of
-from cospex.mining.pipeline import study_layers
 from cospex.mining.search import Harvest, grown_modules, limits_of
 from cospex.networks.build import build_stack
 from cospex.simulate.modules import Design, simulate

@@ -1,28 +1,20 @@
-"""Variances from few samples, which borrow strength from each other (Smyth, 2004)."""
+"""Variances from few samples, which borrow strength from what is usual for each."""
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
-from scipy.special import digamma, polygamma
+from scipy.special import chdtri
 
-# Of the median variance. One that is 0 would have no logarithm.
-_FLOOR = 1e-5
+# As if from so many more samples. Correlated rows cannot estimate it: fitted by Smyth's moments
+# (2004) it comes out in the hundreds, and a quarter of random groups of tumours have a finding.
+PRIOR_FREEDOM = 4
 
 
-def moderated(variances: NDArray, freedom: NDArray) -> tuple[NDArray, NDArray]:
-    """The posterior variances and their degrees of freedom, under a scaled inverse chi-square
-    prior that is fitted to the logs' moments. NaN stays NaN."""
-    known = np.isfinite(variances + freedom)
-    if not (known.any() and (typical := np.median(variances[known])) > 0):
-        return np.where(variances > 0, variances, np.nan), freedom
-    variances, half = np.maximum(variances, _FLOOR * typical), freedom[known] / 2
-    if len(half) < 2:
+def moderated(variances: NDArray, freedom: NDArray, usual: NDArray) -> tuple[NDArray, NDArray]:
+    """Posterior variances and their degrees of freedom. The priors are the `usual` variances times
+    one factor, which the median row gives. A row without a usual one stays as it is."""
+    if not (known := np.isfinite(variances + freedom) & (usual > 0)).any():
         return variances, freedom
-    logs = np.log(variances[known]) - digamma(half) + np.log(half)
-    excess = logs.var(ddof=1) - polygamma(1, half).mean()
-    # The prior cannot know more than the variances that it comes from.
-    prior = most = 2 * half.sum() - 2 * half.mean()
-    if excess > polygamma(1, most / 2):
-        prior = 2 * brentq(lambda y: polygamma(1, y) - excess, 1e-3, most / 2)
-    scale = np.exp(logs.mean() + digamma(prior / 2) - np.log(prior / 2))
-    return (prior * scale + freedom * variances) / (prior + freedom), prior + freedom
+    medians = chdtri(freedom[known], 0.5) / freedom[known]
+    priors = np.median(variances[known] / usual[known] / medians) * np.where(known, usual, 0)
+    total = freedom + PRIOR_FREEDOM * known
+    return (PRIOR_FREEDOM * priors + freedom * variances) / total, total

@@ -68,6 +68,21 @@ def regrow(layers: Layers, start: Module, limits: Limits) -> Module:
     return completed(layers, step.module, weigh(layers, step.module), limits)
 
 
+def widened(layers: Layers, module: Module, limits: Limits, share: float) -> Module:
+    """One layer's members up to a false discovery rate of `share`, if those are more."""
+    if not (share and len(members := module[0])):
+        return module
+    z, judged = standing_out(layers, members, guides_of(layers, module))
+    most, count = min(tuning.GROWTH_RATE * len(members), limits.most), np.count_nonzero(judged)
+    strength = np.abs(z) if layers.tails > 1 else z
+    nodes, log_expected = by_z(layers.hosts, strength, judged, most, layers.tails * count)
+    within = np.flatnonzero(np.exp(log_expected) <= share * np.arange(1, len(nodes) + 1))
+    if (size := within.max(initial=0) + 1) <= len(members):
+        return module
+    *wider, _ = _beyond(layers.hosts, z, judged, layers.tails, np.inf, size, size)
+    return (Oriented(*wider),)
+
+
 def chance_excess(layers: Layers) -> float:
     """What growth seldom reaches by chance."""
     return tuning.BEYOND_CHANCE[len(layers.stacks)] * math.log(len(layers.hosts))
