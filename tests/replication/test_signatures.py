@@ -210,3 +210,9 @@ def test_a_score_has_a_runs_shape_and_relate_takes_it(run, planted):
     assert related.families.equals(found.families)
     for figure in (related.plot.trait(planted, "size"), related.plot.sample_scores()):
         assert figure.axes
+
+
+def test_a_family_whose_hosts_are_not_among_the_genes_is_not_tested(run):
+    events = event_ids([f"other{gene}" for gene in GENES])
+    found = cospex.score(run.signatures.query("kind == 'families'"), *tables(events=events))
+    assert (found.activity["exon_p_value"] < 0.01).all() and not found.families["n_tested"].any()

@@ -4,7 +4,7 @@ import pandas as pd
 
 from cospex.associations.sample_traits import SampleTraits
 from cospex.associations.trait_contrasts import Trait, each_trait
-from cospex.associations.trait_tests import FEW_SUBJECTS, LEAST_GROUP, LEAST_SUBJECTS
+from cospex.associations.trait_tests import LEAST_SUBJECTS
 from cospex.readers.table import first_few
 
 
@@ -31,8 +31,7 @@ def untested_traits(traits: SampleTraits, table: pd.DataFrame) -> list[str]:
         + (
             "events"
             if trait.test == "survival"
-            else f"subjects on either side of a difference in it ({LEAST_GROUP}, of under "
-            f"{FEW_SUBJECTS})"
+            else "subjects on either side of a difference in it"
         )
         + " that the covariates leave."
         + " If a `factor_` names patients, make it `subject`." * _has_many_terms(traits)

@@ -31,6 +31,7 @@ _SAMPLES = {"anonymous": None, "named": True, "summary": False}
 @click.option("--samples", type=_PATH, help="A samples sheet for the new datasets, with traits.")
 @click.option("--annotation", type=_PATH, help="A GTF or GFF3 file, which transcripts need.")
 @click.option("--exons", type=_PATH, help="A table of exons and hosts, in place of the config's.")
+@click.option("--gene-ids", type=_PATH, help="A table of synonyms, as references.gene_ids.")
 @click.option(
     "--report",
     type=click.Choice(list(_SAMPLES)),
@@ -53,6 +54,7 @@ def score(
     samples: Path | None,
     annotation: Path | None,
     exons: Path | None,
+    gene_ids: Path | None,
     report: str | None,
     draws: int,
     seed: int | None,
@@ -77,6 +79,7 @@ def score(
             samples=samples,
             annotation=annotation,
             exons=exons,
+            gene_ids=gene_ids,
             draws=draws,
             seed=seed,
             cores=cores,

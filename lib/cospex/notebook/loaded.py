@@ -106,22 +106,23 @@ def study_of_tables(
     config: Config,
     scale: str | None,
     groups: Mapping[str, str] | None = None,
-    to_score: bool = False,
+    known_hosts: Mapping[str, str] | None = None,
 ) -> tuple[Study, Sheet | None]:
-    """And the samples' sheet, for their traits."""
+    """And the samples' sheet, for their traits. `known_hosts` are those of the findings that the
+    tables are only to be scored with."""
     tables, references = unpack(expression, inclusion, samples), config["references"]
     stated = tables.events.get("gene", pd.Series()).dropna().to_dict()
     study = study_from_frames(
         tables.expression,
         tables.inclusion,
-        stated | ({} if hosts is None else dict(hosts)),
+        dict(known_hosts or {}) | stated | ({} if hosts is None else dict(hosts)),
         config,
         scale,
         groups=groups,
         samples=tables.samples,
         types=tables.events.get("type"),
         synonyms=read_synonyms(local_path(references.get("gene_ids", "")), references["taxon"]),
-        to_score=to_score,
+        to_score=known_hosts is not None,
     )
     return study, tables.samples
 

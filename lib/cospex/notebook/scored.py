@@ -91,6 +91,7 @@ def score(
     scale: str | None = None,
     annotation: Place | None = None,
     exons: Place | None = None,
+    gene_ids: Place | None = None,
     draws: int = DRAWS,
     seed: int | None = None,
     cores: int = 1,
@@ -99,27 +100,28 @@ def score(
 
     `run` may also be a study folder, or signatures as a file or a frame. The datasets are tables
     as for `load`, or a datasets sheet, which may need an `annotation` or a table of `exons`.
-    Paths in the sheet start at the study, if there is one.
+    `gene_ids` is as in the config's `references`. Paths in the sheet start at the study, if there is one.
     """
     require_cores(cores)
     signatures, mined = _signatures(run)
     config = _config(signatures, mined, seed)
     folder = mined.folder if mined else Path.cwd()
-    sheet = _sheet(samples)
+    sheet, known = _sheet(samples), _hosts(signatures, mined)
+    if gene_ids:
+        config["references"]["gene_ids"] = str(Path(gene_ids).expanduser().absolute())
     if isinstance(expression, Place):
         source = str(expression)
         given = {"datasets": expression, "annotation": annotation, "exons": exons}
         given["samples"] = samples if isinstance(samples, Place) else None
         config |= {key: str(Path(own).expanduser().absolute()) for key, own in given.items() if own}
         with chdir(folder):
-            new = _from_sheet(config, None if given["samples"] else sheet)
+            new = _from_sheet(config, None if given["samples"] else sheet, known)
     else:
         source = "The new tables"
-        hosts = _hosts(signatures, mined) if hosts is None else hosts
         frame = _frame(sheet) if isinstance(samples, Place) else samples
         with chdir(folder):
             new, sheet = study_of_tables(
-                expression, inclusion, hosts, frame, config, scale, None, True
+                expression, inclusion, hosts, frame, config, scale, None, known
             )
     if mined:
         new = without_mined(new, mined.study, mined.aliases, source)
@@ -184,11 +186,11 @@ def _frame(sheet: Sheet | None) -> pd.DataFrame | None:
     return sheet and pd.DataFrame(list(sheet.rows.values()), columns=sheet.columns)
 
 
-def _from_sheet(config: Config, samples: Sheet | None) -> Study:
+def _from_sheet(config: Config, samples: Sheet | None, hosts: Mapping[str, str]) -> Study:
     inputs = require_inputs(config | {"example": False}, by_tissue=False)
     if samples:
         inputs = replace(inputs, entries=apply_sheet(inputs.entries, samples))
-    return read_new(inputs, config)
+    return read_new(inputs, config, hosts)
 
 
 def _hosts(signatures: Signatures, mined: LoadedStudy | None) -> dict[str, str]:

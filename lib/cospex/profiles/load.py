@@ -35,12 +35,11 @@ def load_profile(
     named_exons: pd.DataFrame | None,
     with_exons: bool,
     synonyms: Synonyms = DATES_ONLY,
-    to_score: bool = False,
 ) -> Profile:
     data = read_measurements(entry, settings)
     if not (catalogue or entry.inclusion or entry.format):
         check_shape(data.abundance)
-    return make_profile(data, settings, catalogue, named_exons, with_exons, synonyms, to_score)
+    return make_profile(data, settings, catalogue, named_exons, with_exons, synonyms)
 
 
 def read_measurements(entry: Entry, settings: Config) -> Measurements:

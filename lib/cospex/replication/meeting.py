@@ -56,13 +56,14 @@ def numbers_among(ours: pd.DataFrame, known: pd.DataFrame, layer: str) -> NDArra
 
 
 def _genes_among(ours: pd.DataFrame, known: pd.DataFrame) -> NDArray[np.intp]:
-    """By id, then by symbol, then by an alias that no other member has taken."""
+    """By id, then by symbol, then by an alias in any case that no other member has taken."""
     names = known["id"].tolist(), known["symbol"].tolist()
     found = match_ids(ours["id"].tolist(), *names)
     found = np.where(found < 0, match_ids(ours["symbol"].tolist(), *names), found)
     lost, lists = np.flatnonzero(found < 0).tolist(), ours["aliases"].tolist()
     if aliases := [(row, name) for row in lost for name in split_list(lists[row])]:
-        places, taken = match_ids([name for _, name in aliases], *names), {-1, *found.tolist()}
+        upper = ([name.upper() for name in own] for own in ([n for _, n in aliases], *names))
+        places, taken = match_ids(*upper), {-1, *found.tolist()}
         for (row, _), place in zip(aliases[::-1], places[::-1].tolist(), strict=True):
             if place not in taken:
                 found[row] = place

@@ -1,7 +1,7 @@
 """Read the datasets that are to be scored, each on all of its own nodes."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from cospex.events.catalogue import make_catalogue
 from cospex.profiles.checks.shared_samples import shared_samples
 from cospex.profiles.index import build_index, index_settings
 from cospex.profiles.inputs import Inputs
-from cospex.profiles.load import load_profile
+from cospex.profiles.load import read_measurements
 from cospex.profiles.presence import MIN_SAMPLES
+from cospex.profiles.profile import make_profile
 from cospex.profiles.study import Dataset, Study
 from cospex.profiles.synonyms import read_synonyms
 from cospex.readers.annotation import read_annotation
@@ -25,18 +26,22 @@ from cospex.replication.signatures import node_rows
 logger = logging.getLogger(__name__)
 
 
-def read_new(inputs: Inputs, config: Config) -> Study:
-    """Paths start at the working directory."""
+def read_new(inputs: Inputs, config: Config, hosts: Mapping[str, str]) -> Study:
+    """Paths start at the working directory. `hosts` are for the events that name none."""
     settings, catalogue = config["profiles"], None
     if inputs.annotation:
         annotated = read_annotation(inputs.annotation)
         catalogue = make_catalogue(annotated, settings["inclusion_rule"], inputs.annotation)
     named = read_exon_table(inputs.exons) if inputs.exons else None
     synonyms = read_synonyms(inputs.gene_ids, config["references"]["taxon"])
-    profiles = [
-        load_profile(entry, settings, catalogue, named, "exons" in inputs.layers, synonyms, True)
-        for entry in inputs.entries
-    ]
+    profiles, with_exons = [], "exons" in inputs.layers
+    for entry in inputs.entries:
+        data = read_measurements(entry, settings)
+        if data.inclusion:
+            genes = data.inclusion.events["gene"]
+            known = genes.index.to_series().map(dict(hosts)).fillna("")
+            data.inclusion.events["gene"] = genes.mask(genes == "", known).astype(str)
+        profiles.append(make_profile(data, settings, catalogue, named, with_exons, synonyms, True))
     chosen = index_settings(config, inputs.layers == ("exons",))
     return build_index(profiles, catalogue=catalogue, to_score=True, **chosen).study
 

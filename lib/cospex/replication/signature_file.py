@@ -15,7 +15,7 @@ from cospex.readers.ids import named
 from cospex.readers.splicing.events import event_type
 from cospex.readers.table import column_key, read_table
 from cospex.replication.signatures import COLUMNS, FORMAT_VERSION, SETTINGS
-from cospex.runtime.files import from_text
+from cospex.runtime.files import TEXT_MARK
 
 MOST_MEMBERS = 1_000_000
 _LAYERS = {"gene": "genes", "exon": "exons", "event": "exons"}
@@ -42,7 +42,7 @@ class Signatures:
 def read_signatures(path: str | Path) -> Signatures:
     if not Path(path).is_file():
         raise InputError(f"{path} does not exist. Name a study folder, or a file of signatures.")
-    return _checked(read_table(path, COLUMNS).map(from_text), str(path))
+    return _checked(read_table(path, COLUMNS).replace(TEXT_MARK, "", regex=True), str(path))
 
 
 def as_signatures(frame: pd.DataFrame, source: str = "The signatures") -> Signatures:

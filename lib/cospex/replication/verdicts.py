@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import poisson
+from scipy.special import pdtrc
 
 from cospex.associations.numbered_cores import Core, Members
 from cospex.associations.sample_scores import sample_scores
@@ -157,7 +157,9 @@ class _Trial:
                 row["direction"] = float(
                     blocks.agreement[-1, 0] / (blocks.heaviness[-1, 0] or np.inf)
                 )
-        if layers.coupled:
+        # Events whose hosts are unknown, or not measured, say nothing against a coupling.
+        hosted = stacks[0].rows[0, layers.hosts[module[-1].nodes]] >= 0 if layers.coupled else []
+        if np.count_nonzero(hosted) >= LEAST_MEMBERS:
             row["coupling_p_value"] = coupling_p_value(layers, module)
         return row
 
@@ -171,7 +173,7 @@ def coupling_p_value(layers: Layers, module: Module) -> float:
     standings = weigh(layers, module)
     ranking = rank(layers, standings, judged_pairs(layers, standings), _CUTS[-1])
     cuts = _CUTS[len(ranking.pairs) >= _CUTS]
-    tails = poisson.sf(cuts - 1, np.exp(ranking.log_expected[cuts - 1]))
+    tails = pdtrc(cuts - 1, np.exp(ranking.log_expected[cuts - 1]))
     return min(float(tails.min(initial=1)) * len(_CUTS), 1)
 
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 # What a spreadsheet would run as a formula. A lone sign is a strand.
 _FORMULA = re.compile(r"^(?='*[=+\-@].)")
-_GUARD = re.compile(r"^'(?='*[=+\-@].)")
+# The apostrophe that `as_text` puts before one.
+TEXT_MARK = re.compile(r"^'(?='*[=+\-@].)")
 
 # By absolute path, what to do around the moment at which `atomic` replaces a file.
 GUARDS: dict[Path, Callable[[], AbstractContextManager]] = {}
@@ -36,11 +37,6 @@ def atomic(path: str | Path) -> Iterator[Path]:
 def as_text(cell: str) -> str:
     """With a leading apostrophe, if a spreadsheet would run it."""
     return _FORMULA.sub("'", cell)
-
-
-def from_text(cell: str) -> str:
-    """Without the apostrophe of `as_text`."""
-    return _GUARD.sub("", cell)
 
 
 def write_result(table: "pd.DataFrame", path: str | Path) -> None:
@@ -79,7 +75,7 @@ def _guarded(cell: Any) -> Any:
 
 
 def _unguarded(cell: Any) -> Any:
-    return from_text(cell) if isinstance(cell, str) else cell
+    return TEXT_MARK.sub("", cell) if isinstance(cell, str) else cell
 
 
 def read_checksums(path: Path) -> dict[str, str]:
