@@ -164,7 +164,7 @@ def test_names_in_the_display_stay_text():
         (lambda: cospex.find_families({}, shuffles=5), "no setting `shuffles`"),
         (lambda: cospex.load(EXPRESSION, mining={"min_gene": 3}), "Did you mean `min_genes`"),
         (lambda: cospex.load({"a": np.ones((9, 9))}), "holds a ndarray"),
-        (lambda: cospex.load(EXPRESSION[MINED[0].name]), "is one table"),
+        (lambda: cospex.score(EXPRESSION[MINED[0].name], EXPRESSION), "holds no signatures"),
         (lambda: cospex.find(EXPRESSION), "through `cospex.load`"),
         (lambda: cospex.find(cospex.load(EXPRESSION), cores=0), "`cores` is 0"),
         (lambda: cospex.find(cospex.load(EXPRESSION), references={"corum": "no"}), "no does not"),

@@ -165,9 +165,9 @@ def test_patient_barcodes_pair_for_every_column():
     )
     study = loaded(names, sheet)
     (dataset,) = study.study.datasets
-    assert dataset.subjects == (*patients[:2], *patients[:9])
+    assert dataset.subjects == (patients[0], *patients[:9])
     traits = match_traits(study.study, study.samples)
-    assert traits.table["x"].fillna(-1).tolist() == [-1, -1, *range(9)]
+    assert traits.table["x"].fillna(-1).tolist() == [-1, *range(9)]
     assert "several tumours" in traits.notes[1]
     (dataset,) = loaded(names, sheet.assign(covariate_age=np.arange(10) % 4)).study.datasets
     assert dataset.samples == tuple(names[3:12]) and dataset.fitted_terms == 1

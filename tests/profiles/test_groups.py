@@ -149,5 +149,5 @@ def test_check_says_why_one_dataset_gives_nothing(folder):
     rows = pd.read_csv(sheet(expression), sep="\t")
     Path("config/config.yaml").write_text(f"datasets: {save(rows[:1], 'one.tsv', index=False)}\n")
     output = CliRunner().invoke(check, ["."]).output
-    assert "only one dataset. A family or programme must recur in 2" in output
+    assert "only one dataset. A finding must recur in 2" in output and "signatures.tsv" in output
     assert "No problems found" not in output

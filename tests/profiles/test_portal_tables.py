@@ -84,7 +84,8 @@ def test_barcodes_pair_tumours_and_leave_out_the_rest(reference, caplog):
 
     assert_same(index(sheet(tcga)).study, reference)
     assert "TCGA_AB_s011 = TCGA-AB-s011-01A" in caplog.text
-    assert "has them: TCGA-ZZ-0000-01A, TCGA_AB_s000_Norm" in caplog.text
+    assert "has them: TCGA-ZZ-0000-01A." in caplog.text
+    assert "normal tissue is left out (TCGA_AB_s000_Norm)" in caplog.text
 
 
 def test_a_samples_sheet_finds_respelled_inclusion(reference):

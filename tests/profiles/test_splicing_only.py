@@ -45,11 +45,10 @@ def test_frames_without_expression(reference):
     )
 
 
-def test_expression_is_kept_where_given(reference):
-    datasets = sheet(ready, alone(ready))
-    with pytest.raises(InputError, match=r"simulated_001` has no `expression`.*layers to `exons`"):
-        index(datasets)
-    study = index(datasets, network={"layers": "exons"}).study
+@pytest.mark.parametrize("layers", ["both", "exons"])
+def test_expression_is_kept_where_given(reference, layers):
+    study = index(sheet(ready, alone(ready)), network={"layers": layers}).study
+    assert study.nodes.exons_only == (layers == "exons")
     assert_same_events(study, reference)
     np.testing.assert_allclose(study.datasets[0].expression, reference.datasets[0].expression)
     assert [len(dataset.genes) for dataset in study.datasets] == [120, 0, 120, 0]

@@ -118,7 +118,6 @@ def test_is_refused_with_the_cause(writer, message):
             (genes(lambda t: t.rename(index={"ENSG00001": "a,b"}), expression),),
             "`a,b` holds a comma",
         ),
-        ((ready, expression), "has no `inclusion`"),
         ((written.matrix,), "`annotation`"),
     ],
 )

@@ -97,7 +97,7 @@ def test_layers_whose_samples_are_unrelated_are_named(planted):
 def test_a_lone_dataset_is_compared_with_none(planted):
     (row,) = diagnosed(planted, planted.study.datasets[:1]).itertuples()
     assert not row.flagged and row.closest == "" and np.isnan(row.closest_agreement)
-    assert "only dataset" in row.note
+    assert "No other dataset has genes" in row.note
 
 
 def test_a_dataset_that_shares_no_node_has_no_agreement():

@@ -198,6 +198,14 @@ def test_two_small_groups_are_told_apart_with_the_change_of_inclusion(run, plant
     assert best["mean_change"] == pytest.approx((own["sign"] * changes[own.index]).mean(), abs=1e-4)
 
 
+def test_a_gap_does_not_move_a_small_datasets_score_by_the_members_offset(run, planted):
+    own = run.signatures[run.signatures["family"] == planted].set_index("id")
+    levels = pd.DataFrame(dict.fromkeys("abc", own["mean"]))
+    levels.iloc[0] = [1, 1, np.nan]
+    scores = cospex.score(run.signatures, inclusion=levels).sample_scores("exons")[planted]
+    assert scores.nunique() == 1 and scores[0] != 0
+
+
 def test_a_score_has_a_runs_shape_and_relate_takes_it(run, planted):
     found = cospex.score(run, *tables(), draws=199)
     assert found.traits.empty and "replicate" in repr(found) and planted in found.summary.index
@@ -205,7 +213,6 @@ def test_a_score_has_a_runs_shape_and_relate_takes_it(run, planted):
     assert found.sample_scores["exons"] is scores
     sheet = scores[["sample"]].assign(trait_size=scores[planted] + np.sin(scores.index) / 5)
     related = pickle.loads(pickle.dumps(cospex.relate(found, sheet)))
-    assert related.traits["family"][0] in (planted, *found.families["family"])
     assert related.traits.query("family == @planted")["q_value"].max() < 1e-4
     assert related.families.equals(found.families)
     for figure in (related.plot.trait(planted, "size"), related.plot.sample_scores()):

@@ -23,12 +23,11 @@ def funnel(**counts):
     ],
 )
 def test_the_first_advice_is_about_the_commonest_loss(counts, setting):
-    assert f"mining.{setting}" in without_families(funnel(**counts), CONFIG, 5, True)[1][0]
+    assert f"mining.{setting}" in without_families(funnel(**counts), CONFIG, True)[1][0]
 
 
-def test_no_candidate_and_too_few_datasets_are_reasons_of_their_own():
-    assert "to start from" in without_families(funnel(), CONFIG, 5, True)[0]
-    assert "the study has 1" in without_families(funnel(light=3), CONFIG, 1, True)[0]
+def test_no_candidate_is_a_reason_of_its_own():
+    assert "to start from" in without_families(funnel(), CONFIG, True)[0]
 
 
 def test_too_few_shuffles_are_named():

@@ -185,8 +185,8 @@ def test_partial_matches_stand_apart_and_aliases_lead_to_their_gene(visit, plant
     genes = planted.study.nodes.genes.copy()
     genes.loc[gene, "symbol"] = "IFNGR1"
     study = replace(planted.study, nodes=replace(planted.study.nodes, genes=genes))
-    aliases = [""] * len(genes)
-    aliases[gene] = "CD119\tENSG00000027697"
+    aliases = [[]] * len(genes)
+    aliases[gene] = ["CD119", "ENSG00000027697"]
     page = visit(page_of(replace(planted, study=study), aliases=aliases))
     every = listed(page)
 
@@ -422,11 +422,14 @@ def test_a_finding_that_rests_on_a_flagged_dataset_and_one_group_says_so(visit, 
 
 def test_without_findings_the_page_says_why(visit, planted):
     funnel = pd.DataFrame({"step": ["solutions", TOO_LIGHT], "candidates": [1200, 1200]})
-    results = dict.fromkeys(planted.results, replace(no_results(), funnel=funnel))
+    results = dict.fromkeys(planted.results, replace(no_results(), funnel=funnel.assign(within="")))
     page = visit(page_of(type(planted)(planted.study, planted.config, results)))
     assert page.inner_text("h1").startswith("Nothing was found")
     assert page.locator("#funnel .number").all_inner_texts() == ["1,200"] * 2
     assert "mining.min_heaviness" in page.inner_text("#advice")
+    lone = replace(planted.study, datasets=planted.study.datasets[:1])
+    page = visit(page_of(type(planted)(lone, planted.config, dict.fromkeys(results, no_results()))))
+    assert "signatures.tsv" in page.inner_text("#advice")
 
 
 def test_two_thousand_findings_stay_small_and_searchable(visit):
@@ -467,7 +470,8 @@ def test_a_scores_page_leads_from_a_trait_to_a_users_own_set(visit, tmp_path):
     assert "Scores by sample" in saved_words(page, "samples")
     page.locator("#trait-list").get_by_role("link", name="arm").click()
     assert "mean change of log2 expression" in saved_words(page, "samples")
-    assert saved_table(page, "tests")["Mean change"][0] == pytest.approx(4, abs=0.3)
+    change = page.locator("[data-name=tests] [data-title='Mean change']").first.inner_text()
+    assert float(change) == pytest.approx(4, abs=0.3)
     assert "not active" not in page.inner_text("#finding")
     page.locator("[data-name=tests] tbody a").first.click()
     assert page.inner_text("#finding h1").startswith(names[1])

@@ -170,8 +170,8 @@ def test_an_alias_belongs_to_the_one_gene_that_it_names(tmp_path):
         "HGNC:3\tTP53\tP53\t\tENSG00000141510\n"
     )
     genes = pd.DataFrame({"id": ["ENSG00000104413.5", "ERBB2", "XYZ"], "symbol": ""})
-    assert [set(names.split()) for names in gene_aliases(str(path), 9606, genes)] == [
-        {"ESRP1", "RBM35A", "ENSG00000104413"},
-        {"HER2", "ENSG00000141736"},
+    assert [set(names) for names in gene_aliases(str(path), 9606, genes)] == [
+        {"ESRP1", "RBM35A", "ENSG00000104413", "HGNC:2"},
+        {"HER2", "ENSG00000141736", "HGNC:1"},
         set(),
     ]

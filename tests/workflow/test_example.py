@@ -128,7 +128,7 @@ def test_other_cores_repeat_nothing_and_forceall_everything(example_study):
     assert "Nothing to be done" in run(example_study, "--dry-run", cores=64)
     plan = run(example_study, "--dry-run", "--forceall")
     assert plan.count("rule prepare_dataset:") == len(read(example_study, "profiles/datasets.tsv"))
-    assert 'label = "search\\nkind: splicing' in run(example_study, "--dag", "dot")
+    assert 'label = "search\\npoint: only\\nsearch: splicing' in run(example_study, "--dag", "dot")
 
 
 def test_init_overwrites_nothing(example_study):

@@ -8,6 +8,7 @@ from report.finished import SMALL, write_datasets
 from studies import run
 
 import cospex
+from cospex.runtime.files import read_result
 from cospex.simulate.modules import simulate
 
 
@@ -30,5 +31,5 @@ def test_the_jobs_give_what_find_gives_where_one_cohort_alone_has_events(tmp_pat
     assert stored.splicing["within"].tolist() == [study.names[0]] * 4
     assert stored.expression["within"].tolist() == [""] * 4 and stored.families.empty
     columns = ["family", "id", "sign", "title", "marks"]
-    written = pd.read_csv(tmp_path / "results/exports/signatures.tsv", sep="\t").fillna("")
+    written = read_result(tmp_path / "results/exports/signatures.tsv", ["marks"])
     assert written[columns].equals(direct.signatures[columns].astype(written[columns].dtypes))

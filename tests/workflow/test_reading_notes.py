@@ -12,5 +12,5 @@ def test_a_run_names_a_dropped_column_and_a_lone_dataset(tmp_path):
     (tmp_path / "config").mkdir()
     (tmp_path / "config/config.yaml").write_text("datasets: sheet.csv\n")
     (tmp_path / "sheet.csv").write_text("dataset,expression\na,a.csv\n")
-    printed = run(tmp_path, "networks", cores=1)
+    printed = run(tmp_path, "families", cores=1)
     assert "not taken as samples: median" in printed and "only one dataset" in printed

@@ -38,7 +38,12 @@ class Scorer:
         return _mean(_sums(self.signs, standard)[:, cores] - _sums(left_out, standard))
 
     def _standard(self, dataset: Dataset) -> NDArray[np.float64]:
-        return dataset.values(self.layer, self.nodes, standard=True)
+        standard = dataset.values(self.layer, self.nodes, standard=True)
+        if not dataset.norms:
+            return standard
+        # On another study's means, a gap would move the score by that member's offset.
+        gaps = np.isnan(standard) & np.isfinite(standard).any(axis=1, keepdims=True)
+        return np.where(gaps, row_means(standard)[:, None], standard)
 
 
 def _sums(signs: csr_array, standard: NDArray) -> NDArray[np.float64]:

@@ -127,6 +127,6 @@ def _show(kind: Kind, found: "Replication") -> None:
             line = f"  {label + mark:<28}{rows['replicates'].sum():,} of {len(rows):,}"
             if untested := (rows["n_tested"] == 0).sum():
                 line += (
-                    f" ({untested:,} untested: under {LEAST_MEMBERS} members of a layer present)"
+                    f" ({untested:,} untested: under {LEAST_MEMBERS} members of a layer, or hosts)"
                 )
             click.echo(line)

@@ -114,6 +114,7 @@ def open_run(study: str | Path, results: str | Path | None = None) -> Run:
     folder = _folder(study)
     paths = find_results(folder, results)
     tables = mined_tables(folder, paths) or [paths.table("families")]
+    tables += sorted({str(Path(table).with_name("families.tsv")) for table in tables})
     require_whole(folder, paths, [paths.study, *tables, *later_tables(folder, paths)], "families")
     if warning := staleness(folder, paths):
         print(warning, file=sys.stderr)

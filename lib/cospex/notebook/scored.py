@@ -100,7 +100,7 @@ def score(
 
     `run` may also be a study folder, or signatures as a file or a frame. The datasets are tables
     as for `load`, or a datasets sheet, which may need an `annotation` or a table of `exons`.
-    `gene_ids` is as in the config's `references`. Paths in the sheet start at the study, if there is one.
+    `gene_ids` is as in the config. Paths in the sheet start at the study, if there is one.
     """
     require_cores(cores)
     signatures, mined = _signatures(run)

@@ -69,10 +69,13 @@ def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | No
     excluded = [sample for sample in entry.excluded if sample not in abundance.passed_over]
     _require(entry, [*entry.samples, *excluded], samples, abundance.source)
     kept = [s for s in samples if s not in entry.excluded and (wanted is None or s in wanted)]
-    if entry.tissue == "tumour" and (normal := [s for s in kept if not entry.owns(s)]):
+    named = [*kept, *(inclusion.values.columns if inclusion else ())]
+    if entry.tissue == "tumour" and (
+        normal := [s for s in dict.fromkeys(named) if not entry.owns(s)]
+    ):
         log.warning(
-            "Dataset `%s`: normal tissue is left out. %d samples or more form `%s`: %s.",
-            *(entry.name, MIN_SAMPLES, entry.name + SUFFIX, first_few(normal)),
+            "Dataset `%s`: normal tissue is left out (%s). From %d samples on, it is `%s`.",
+            *(entry.name, first_few(normal), MIN_SAMPLES, entry.name + SUFFIX),
         )
     kept = list(filter(entry.owns, kept))
     abundance = replace(abundance, values=abundance.values[kept], samples=samples)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cospex.associations.numbered_cores import Core, Members
+from cospex.associations.trait_tests import FEW_SUBJECTS
 from cospex.config import Config
 from cospex.kinds import Kind
 from cospex.mining.results import COLUMNS, Results, no_results
@@ -16,6 +17,7 @@ from cospex.profiles.study import Dataset, Study
 from cospex.replication.meeting import meet
 from cospex.replication.signature_file import Signatures
 from cospex.replication.verdicts import LEAST_MEMBERS, Replication, replicate
+from cospex.stats.rows import row_means
 
 DRAWS = 9999
 
@@ -58,16 +60,17 @@ def score_datasets(
 
 
 def _with_norms(dataset: Dataset, members: pd.DataFrame) -> Dataset:
-    """So few samples would standardise away what sets them apart."""
-    if len(dataset.samples) >= MIN_SAMPLES:
+    """A few samples' own spread would shrink the members that differ between them, and swell the
+    noise of the others."""
+    if len(dataset.samples) >= FEW_SUBJECTS:
         return dataset
-    norms = {
-        str(layer): own.groupby("node")[["mean", "sd"]]
-        .first()
-        .reindex(getattr(dataset, str(layer)))
-        for layer, own in members.groupby("layer")
-    }
-    return dataset.changed(norms={layer: own.to_numpy(float) for layer, own in norms.items()})
+    norms = {}
+    for layer in members["layer"].unique():
+        own = members[members["layer"] == layer].groupby("node")[["mean", "sd"]].first()
+        norms[layer] = own.reindex(getattr(dataset, layer)).to_numpy(float, copy=True)
+        if len(dataset.samples) >= MIN_SAMPLES:
+            norms[layer][:, 0] = row_means(dataset.rows(layer)[:])
+    return dataset.changed(norms=norms)
 
 
 def _cores(members: pd.DataFrame) -> list[Core]:

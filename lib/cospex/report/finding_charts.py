@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cospex.associations.following_scores import compare
 from cospex.associations.numbered_cores import Members
+from cospex.associations.trait_tests import FEW_SUBJECTS
 from cospex.errors import InputError
 from cospex.profiles.presence import MIN_SAMPLES
 from cospex.report.charts import (
@@ -106,7 +107,8 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
 def standardising(findings: Findings, datasets: Sequence[int]) -> str:
     few = any(findings.study.datasets[k].norms for k in datasets)
     return "standardised within a dataset" + few * (
-        f" or, with under {MIN_SAMPLES} samples, by the signature's mean and spread"
+        f" or, with under {FEW_SUBJECTS} samples, by the signature's spread, and with under "
+        f"{MIN_SAMPLES} by its mean too"
     )
 
 

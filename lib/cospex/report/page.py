@@ -8,6 +8,7 @@ import pandas as pd
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from cospex.associations.trait_tests import FEW_SUBJECTS
 from cospex.config.addresses import without_credentials
 from cospex.kinds import KINDS, Kind
 from cospex.mining.results import SIGNIFICANT
@@ -102,6 +103,7 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
         "every": every,
         "met": context.met,
         "least_samples": MIN_SAMPLES,
+        "few_subjects": FEW_SUBJECTS,
         "cohorts": sorted(
             {n for own in findings.results.values() for n in own.funnel["within"]} - {""}
         ),
