@@ -9,7 +9,12 @@ import pytest
 import cospex
 from cospex.config import complete
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING
+from cospex.mining.growth.grow import regrow
+from cospex.mining.miner import study_layers
+from cospex.mining.model import Limits
 from cospex.mining.pipeline import mine
+from cospex.networks.build import build_stack
+from cospex.networks.stack import aligned
 from cospex.profiles.cohorts import halves, searches_of, unsearched
 from cospex.profiles.covariates import design_matrix, regress_out
 from cospex.profiles.study import Study
@@ -104,3 +109,14 @@ def test_each_dataset_of_a_mixed_study_serves_the_kinds_that_it_can():
     assert not run.tables["diagnostics"]["flagged"].any()
     assert run.plot.heat_map("S1").axes and run.plot.activity("families").axes
     assert cospex.query(run, [run.members["id"][0]]).members["in_module"].sum() >= 10
+
+
+def test_a_share_of_chance_members_takes_a_programme_to_that_false_discovery_rate():
+    design = replace(LONE, datasets=2, modules=1, sizes=(80, 80), recurrences=(2,), factors=0)
+    simulation = simulate(replace(design, genes=3000, exons=3000, correlations=(0.25,)), 1)
+    part, (module,) = simulation.study.part(EXPRESSION), simulation.modules
+    layers = study_layers(part, [build_stack(part, "genes", CONFIG["network"], starts=False)])
+    start, limits = (aligned(module.genes[:20]),), Limits(5, 1000, complete=False)
+    (usual,), (wide,) = (regrow(layers, start, replace(limits, chance_share=s)) for s in (0, 0.1))
+    true = np.isin(wide.nodes, module.genes)
+    assert true.sum() > 1.15 * np.isin(usual.nodes, module.genes).sum() and true.mean() > 0.8

@@ -107,6 +107,7 @@ class Limits:
 
     `pairs` marks those that may join, and `datasets` lists those that may guide. `complete`
     asks for growth's last step, completion. A module with less excess than `floor` is not scored.
+    One layer's members reach at least to a false discovery rate of `chance_share`.
     """
 
     least: int
@@ -116,6 +117,7 @@ class Limits:
     datasets: NDArray[np.int64] | None = None
     complete: bool = True
     floor: float = 0
+    chance_share: float = 0
 
 
 @dataclass(frozen=True)

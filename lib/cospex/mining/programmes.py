@@ -11,7 +11,7 @@ from cospex.mining import tuning
 from cospex.mining.grid import Point
 from cospex.mining.growth.activity import guides_of
 from cospex.mining.growth.empirical_null import node_spreads
-from cospex.mining.growth.grow import chance_excess, regrow, widened
+from cospex.mining.growth.grow import chance_excess, regrow
 from cospex.mining.merge import best_first
 from cospex.mining.model import Family, Layers, Limits, Module, Scores, Search
 from cospex.mining.paper.definition import TOO_SMALL, UNDIRECTED
@@ -28,7 +28,7 @@ UNSTABLE = "below min_stability"
 @dataclass(frozen=True)
 class ProgrammeSearch:
     """The settings are the config's `programmes` section, and `loci` numbers each node's.
-    A resample widens a programme until chance would give `chance_share` of it."""
+    Its resamples grow with the `chance_share` of `Limits`."""
 
     search: Search
     loci: NDArray[np.int64]
@@ -60,8 +60,8 @@ class ProgrammeSearch:
         return Harvest(distinct, found.funnel)
 
     def regrow(self, layers: Layers, family: Family) -> Module:
-        module = regrow(layers, family.module, limits := self._limits(layers))
-        return widened(layers, module, limits, self.chance_share)
+        limits = replace(self._limits(layers), chance_share=self.chance_share)
+        return regrow(layers, family.module, limits)
 
     def findings(self, layers: Layers, candidates: Harvest, regrown: Sequence[Regrown]) -> Harvest:
         """The stable ones."""

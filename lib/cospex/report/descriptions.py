@@ -144,7 +144,9 @@ def description(
 def scored_description(row: Row, leaders: Sequence[str], types: Sequence[str]) -> Description:
     """Of a finding in new datasets, whose row has what its signature tells."""
     marks = row["marks"].split(",") + ["unproven"] * row["class"].startswith("not_")
-    warnings = tuple(key for key in WARNINGS if key in marks)
+    # To replicate is to be more than one cohort's.
+    answered = {"within"} if row["q_value"] <= SIGNIFICANT else set()
+    warnings = tuple(key for key in WARNINGS if key in set(marks) - answered)
     title, basis = _title(row, leaders, types, (), ())
     if row["title"]:
         title, basis = row["title"], "its signature"

@@ -13,6 +13,7 @@ from cospex.config.addresses import without_credentials
 from cospex.kinds import KINDS, Kind
 from cospex.mining.results import SIGNIFICANT
 from cospex.mining.significance.stability import FOLDS, RESAMPLES
+from cospex.mining.tuning import COHORT_CHANCE_SHARE
 from cospex.networks.build import layer_names
 from cospex.paths import source_hash
 from cospex.profiles.cohorts import unsearched
@@ -103,6 +104,7 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
         "every": every,
         "met": context.met,
         "least_samples": MIN_SAMPLES,
+        "cohort_share": COHORT_CHANCE_SHARE,
         "few_subjects": FEW_SUBJECTS,
         "cohorts": sorted(
             {n for own in findings.results.values() for n in own.funnel["within"]} - {""}

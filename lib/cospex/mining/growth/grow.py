@@ -68,21 +68,6 @@ def regrow(layers: Layers, start: Module, limits: Limits) -> Module:
     return completed(layers, step.module, weigh(layers, step.module), limits)
 
 
-def widened(layers: Layers, module: Module, limits: Limits, share: float) -> Module:
-    """One layer's members up to a false discovery rate of `share`, if those are more."""
-    if not (share and len(members := module[0])):
-        return module
-    z, judged = standing_out(layers, members, guides_of(layers, module))
-    most, count = min(tuning.GROWTH_RATE * len(members), limits.most), np.count_nonzero(judged)
-    strength = np.abs(z) if layers.tails > 1 else z
-    nodes, log_expected = by_z(layers.hosts, strength, judged, most, layers.tails * count)
-    within = np.flatnonzero(np.exp(log_expected) <= share * np.arange(1, len(nodes) + 1))
-    if (size := within.max(initial=0) + 1) <= len(members):
-        return module
-    *wider, _ = _beyond(layers.hosts, z, judged, layers.tails, np.inf, size, size)
-    return (Oriented(*wider),)
-
-
 def chance_excess(layers: Layers) -> float:
     """What growth seldom reaches by chance."""
     return tuning.BEYOND_CHANCE[len(layers.stacks)] * math.log(len(layers.hosts))
@@ -130,17 +115,29 @@ def _layer_step(layers: Layers, module: Module, limits: Limits, most: int) -> St
     z, judged = standing_out(layers, module[0], guides_of(layers, module, limits.datasets))
     judged = judged if limits.pairs is None else judged & limits.pairs
     bar = -ndtri(tuning.CHANCE_MEMBERS / (np.count_nonzero(judged) or 1))
-    *members, excess = _beyond(layers.hosts, z, judged, layers.tails, bar, limits.least, most)
+    edge = bar, limits.chance_share, limits.least, most
+    *members, excess = _beyond(layers.hosts, z, judged, layers.tails, *edge)
     return Step((Oriented(*members),), excess) if len(members[0]) >= 2 else None
 
 
 @kernel
 def _beyond(
-    hosts: NDArray, z: NDArray, judged: NDArray, tails: int, bar: float, least: int, most: int
+    hosts: NDArray,
+    z: NDArray,
+    judged: NDArray,
+    tails: int,
+    bar: float,
+    share: float,
+    least: int,
+    most: int,
 ) -> tuple[NDArray, NDArray, NDArray, float]:
     strength = np.abs(z) if tails > 1 else z
     nodes, log_expected = by_z(hosts, strength, judged, most, tails * np.count_nonzero(judged))
-    nodes = nodes[: max(np.count_nonzero(strength[nodes] > bar), least)]
+    size = max(np.count_nonzero(strength[nodes] > bar), least)
+    for count in range(size + 1, len(nodes) + 1):
+        if np.exp(log_expected[count - 1]) < share * count:
+            size = count
+    nodes = nodes[:size]
     best, signs = strength[nodes], np.where(z[nodes] == strength[nodes], 1, -1)
     if not len(nodes):
         return nodes, signs, best, 0.0
