@@ -1,5 +1,6 @@
 """Studies of splicing alone, with and without expression, and the genes' cytobands."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -45,10 +46,10 @@ def test_frames_without_expression(reference):
     )
 
 
-@pytest.mark.parametrize("layers", ["both", "exons"])
-def test_expression_is_kept_where_given(reference, layers):
-    study = index(sheet(ready, alone(ready)), network={"layers": layers}).study
-    assert study.nodes.exons_only == (layers == "exons")
+def test_expression_is_kept_where_given(reference):
+    datasets = sheet(ready, alone(ready))
+    assert layer_names(index(datasets).study.nodes) == ("genes", "exons")
+    study = index(datasets, network={"layers": "exons"}).study
     assert_same_events(study, reference)
     np.testing.assert_allclose(study.datasets[0].expression, reference.datasets[0].expression)
     assert [len(dataset.genes) for dataset in study.datasets] == [120, 0, 120, 0]
@@ -81,3 +82,12 @@ def test_genes_have_their_cytoband(table):
     Path("ids.txt").write_text(table)
     genes = index(sheet(ready), references={"gene_ids": "ids.txt"}).study.nodes.genes
     assert genes["band"].tolist() == ["8q24.3"] + [""] * 119
+
+
+def test_a_panel_of_genes_keeps_the_events_of_other_hosts(reference):
+    def panel(name, data):
+        return ready(name, replace(data, genes=data.genes.iloc[:30]))
+
+    study = index(sheet(panel)).study
+    assert study.nodes.exons["id"].equals(reference.nodes.exons["id"])
+    assert [len(dataset.genes) for dataset in study.datasets] == [30] * 4

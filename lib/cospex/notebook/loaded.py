@@ -21,6 +21,7 @@ from cospex.profiles.study import Study
 from cospex.profiles.synonyms import gene_aliases, read_synonyms
 from cospex.readers.samples_sheet import read_samples
 from cospex.readers.sheet import Sheet
+from cospex.report.wording import counted
 
 # The sections of the config that a search can change without reading the tables again.
 SEARCH_SETTINGS = ("seed", "mining", "programmes", "significance", "enrichment", "references")
@@ -48,8 +49,9 @@ class LoadedStudy:
 
     def __repr__(self) -> str:
         nodes, datasets = self.study.nodes, self.study.datasets
+        noun = "simulated " * self.config["example"] + "dataset"
         return (
-            f"A cospex study of {len(datasets)} {'simulated ' * self.config['example']}datasets, "
+            f"A cospex study of {counted(len(datasets), noun)}, "
             f"{sum(len(dataset.samples) for dataset in datasets):,} samples, "
             f"{len(nodes.genes):,} genes and {len(nodes.exons):,} events."
         )

@@ -1,7 +1,7 @@
 """A dataset's events: computed from its transcripts, or placed from another tool's table."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,8 @@ from cospex.readers.splicing.events import Inclusion
 from cospex.stats.rows import spread
 
 COLUMNS = ("key", "name", "event", "host", "type", "chrom", "strand", *PLACE_COLUMNS)
+# A panel has fewer genes than this share of the hosts, and at least this share of them are hosts.
+_PANEL_SHARE, _LEAST_HOSTING = 0.5, 0.05
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,32 @@ def genes_from_events(
     table = hosts_as_genes(events, catalogue, synonyms)
     unknown = np.full((len(table), inclusion.values.shape[1]), np.nan)
     return Genes(table, unknown, unknown, True, np.nan)
+
+
+def beside_panel(
+    genes: Genes,
+    inclusion: Inclusion,
+    named: pd.DataFrame | None,
+    catalogue: Catalogue | None,
+    synonyms: Synonyms,
+) -> Genes:
+    """A table of a few chosen genes, such as splicing factors, does not say that the other hosts
+    are silent. They are added after its own rows, with no values."""
+    events = _described(inclusion, named)
+    if len(genes.table) >= _PANEL_SHARE * events["gene"].nunique():
+        return genes
+    keys = pd.Series(host_keys(events, genes, None, synonyms))
+    if keys[keys != ""].nunique() < _LEAST_HOSTING * len(genes.table):
+        return genes  # Its ids are of another kind.
+    others = hosts_as_genes(events[(keys == "").to_numpy()], catalogue, synonyms)
+    others = others[~others["key"].isin(genes.table["key"])]
+    unknown = np.full((len(others), genes.expression.shape[1]), np.nan)
+    return replace(
+        genes,
+        table=pd.concat([genes.table, others], ignore_index=True),
+        expression=np.vstack([genes.expression, unknown]),
+        abundance=np.vstack([genes.abundance, unknown]),
+    )
 
 
 def exons_from_events(

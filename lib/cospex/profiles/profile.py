@@ -16,6 +16,7 @@ from cospex.events.quantify import Values
 from cospex.profiles.checks.pairing import check_pairing
 from cospex.profiles.covariates import design_matrix, fitted_exactly, fitted_terms, regress_out
 from cospex.profiles.exons import (
+    beside_panel,
     exons_from_events,
     exons_from_transcripts,
     genes_from_events,
@@ -108,6 +109,9 @@ def make_profile(
         genes = genes_from_transcripts(data.abundance, data.scale, catalogue, settings, synonyms)
     else:
         genes = genes_from_table(data.abundance, data.scale, catalogue, settings, synonyms)
+    n_measured = len(genes.table) * measured
+    if with_exons and data.inclusion and measured:
+        genes = beside_panel(genes, data.inclusion, named_exons, catalogue, synonyms)
     exons = no_exons(len(samples))
     if with_exons and data.inclusion:
         exons = exons_from_events(
@@ -120,7 +124,7 @@ def make_profile(
     absent_exons = exon_reasons(inclusion, settings)
     if data.inclusion and measured and count >= MIN_SAMPLES:
         varying = absent_exons == ""
-        hosts = pd.Index(genes.table["key"]).get_indexer(exons.table["host"][varying])
+        hosts = pd.Index(genes.table["key"][:n_measured]).get_indexer(exons.table["host"][varying])
         check_pairing(data.abundance, data.inclusion, inclusion[varying], expression, hosts)
     if data.covariates:
         expression = regress_out(expression, design, MIN_SAMPLES)
@@ -129,8 +133,7 @@ def make_profile(
         inclusion = regress_out(inclusion, design, MIN_SAMPLES)
         absent_exons = np.where(absent_exons == "", exon_reasons(inclusion, settings), absent_exons)
     absent_genes = gene_reasons(expression, None if genes.as_given else genes.abundance, settings)
-    if not measured:
-        absent_genes[:] = NO_EXPRESSION
+    absent_genes[n_measured:] = NO_EXPRESSION
     gene_table = genes.table.assign(level=row_means(expression), reason=absent_genes.astype(str))
     gene_table, gene_rows = _by_key(gene_table)
     exon_table, exon_rows = _by_key(exons.table.assign(reason=absent_exons.astype(str)))
