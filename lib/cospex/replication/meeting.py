@@ -21,7 +21,7 @@ _LEAST_SHARE = 0.05
 # Fewer members than this say nothing about the assembly, or the organism.
 _TELLING = 5
 _RIVALS = re.compile(r":(\d+(?:-\d+)?:\d+(?:-\d+)?)$")
-_ENSEMBL = re.compile(r"ENS[A-Z]*G(?=\d)")
+_GENE_ID = re.compile(r"(ENS[A-Z]*G|WBGene|FBgn)(?=\d)")
 
 
 def meet(members: pd.DataFrame, new: Study, source: str) -> NDArray[np.intp]:
@@ -44,7 +44,7 @@ def meet(members: pd.DataFrame, new: Study, source: str) -> NDArray[np.intp]:
             problems.append(_apart(ours.iloc[places.argmin()], known.iloc[0], met, distinct))
     if (found < 0).all():
         unmeasured = "they measure no layer of the signatures. Give `expression` and `inclusion`."
-        raise InputError(f"{source}: {' '.join(problems) or unmeasured}")
+        raise InputError(f"{source}: {' And '.join(problems) or unmeasured}")
     for problem in problems:
         logger.warning("%s: one layer is not scored, as %s", source, problem)
     return found
@@ -102,7 +102,7 @@ def _require_one_organism(members: pd.DataFrame, genes: pd.DataFrame, source: st
         ""
     }
     theirs = {*genes["id"], *genes["symbol"]} - {""}
-    prefixes = [_ensembl_prefixes(names) for names in (ours, theirs)]
+    prefixes = [_id_prefixes(names) for names in (ours, theirs)]
     examples = None
     if all(prefixes) and prefixes[0].keys().isdisjoint(prefixes[1]):
         examples = [next(iter(own.values())) for own in prefixes]
@@ -123,8 +123,8 @@ def _require_one_organism(members: pd.DataFrame, genes: pd.DataFrame, source: st
         )
 
 
-def _ensembl_prefixes(names: Iterable[str]) -> dict[str, str]:
-    return {match[0]: name for name in sorted(names) if (match := _ENSEMBL.match(name))}
+def _id_prefixes(names: Iterable[str]) -> dict[str, str]:
+    return {match[0]: name for name in sorted(names) if (match := _GENE_ID.match(name))}
 
 
 def _require_one_assembly(
@@ -152,7 +152,9 @@ def _apart(member: pd.Series, node: pd.Series, met: int, count: int) -> str:
     noun, remedy = "genes", "Use one organism, and gene ids of one kind and letter case"
     if member["layer"] == "exons":
         noun = "events"
-        remedy = "Events meet by coordinates of one assembly, which both sides must have, or by id"
+        remedy = (
+            "Events meet by id, or by coordinates of one organism and assembly, if both have any"
+        )
     return (
         f"only {met:,} of the signatures' {count:,} {noun} are in these datasets "
         f"(`{member['id']}` against `{node['id']}`). {remedy}."
