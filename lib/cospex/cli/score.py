@@ -66,10 +66,13 @@ def score(
     Relative paths in it start here or, with a study, at that folder.
     """
     # Imported here, so that `cospex --help` does not wait for numba.
+    from threadpoolctl import threadpool_limits
+
     from cospex import notebook
     from cospex.report.scored_files import members_met, require_own_folder, write_score
 
-    with plain_errors():
+    # The matrices are small, and idle threads would only spin.
+    with plain_errors(), threadpool_limits(1):
         require_own_folder(out, filter(None, [study, sheet, samples]))
         if results and not study.is_dir():
             raise InputError(f"--results is for a study folder, and {study} is none. Leave it out.")

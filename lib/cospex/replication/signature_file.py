@@ -42,7 +42,10 @@ class Signatures:
 def read_signatures(path: str | Path) -> Signatures:
     if not Path(path).is_file():
         raise InputError(f"{path} does not exist. Name a study folder, or a file of signatures.")
-    return _checked(read_table(path, COLUMNS).replace(TEXT_MARK, "", regex=True), str(path))
+    text = read_table(path, COLUMNS)
+    for place in np.flatnonzero(text.apply(lambda cells: cells.str.startswith("'").any())):
+        text.isetitem(place, text.iloc[:, place].str.replace(TEXT_MARK, "", regex=True))
+    return _checked(text, str(path))
 
 
 def as_signatures(frame: pd.DataFrame, source: str = "The signatures") -> Signatures:
