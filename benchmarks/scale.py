@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
+from contextlib import chdir
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +25,7 @@ from threadpoolctl import threadpool_limits
 
 from cospex.mining.results import SIGNIFICANT, read_results
 from cospex.networks.whitening import nearest, whiten
-from cospex.paths import CONFIG_FILE, ROOT
+from cospex.paths import CONFIG_FILE, DEFAULT_PATHS, ROOT
 from cospex.simulate.modules import PAPER_SIZE, STANDARD, Design, simulate
 from cospex.simulate.recovery import cores_of, recovery
 
@@ -70,6 +71,21 @@ class Parts:
             wgcna_on_tables(tables, power=6, quantile=0, threads=2)
             seconds = perf_counter() - began
             say(f"WGCNA: {seconds:.0f} s; the whole run over that {own.seconds / seconds:.3f}")
+
+    def score(self) -> None:
+        """100 new samples, scored from the signatures of the paper's size."""
+        base, study = self._paper, self.folder / "scored"
+        design = replace(self._shrunk(PAPER_SIZE), samples=(100, 100, 100))
+        new = simulate(design, SEED).study
+        write_study(replace(new, datasets=new.datasets[:1]), study)
+        signatures = self.folder / "paper" / DEFAULT_PATHS.signatures
+        with chdir(study):
+            command = ["-m", "cospex", "score", signatures, "config/datasets.tsv", "--out", "out"]
+            usage = min(
+                (run_python([*command, "--exons", "exons.tsv"], Path("run.log")) for _ in range(2)),
+                key=lambda own: own.cpu_seconds,
+            )
+        say(f"\nscore: {usage}; over the search's CPU {usage.cpu_seconds / base.cpu_seconds:.3f}")
 
     def added(self) -> None:
         """One dataset added to the others of the paper's size, up to the networks."""

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 import cospex
 from cospex.cli.score import score
 from cospex.errors import InputError
+from cospex.report.scored_files import write_score
 from cospex.runtime.files import read_result, write_result
 from cospex.simulate.modules import Design, exon_signs, simulate
 
@@ -223,3 +224,10 @@ def test_a_family_whose_hosts_are_not_among_the_genes_is_not_tested(run):
     events = event_ids([f"other{gene}" for gene in GENES])
     found = cospex.score(run.signatures.query("kind == 'families'"), *tables(events=events))
     assert (found.activity["exon_p_value"] < 0.01).all() and not found.families["n_tested"].any()
+
+
+def test_families_in_one_layer_get_their_scores_and_a_page_without_findings(run, tmp_path):
+    found = cospex.score(run.signatures.query("kind == 'families'"), tables()[0], draws=19)
+    assert list(found.sample_scores) == ["genes"] and found.summary.empty
+    write_score(found.findings, found.tables, tmp_path)
+    assert "0 findings scored" in (tmp_path / "report.html").read_text()

@@ -98,9 +98,8 @@ def _keys(events: pd.DataFrame) -> list[list]:
 
 
 def _require_one_organism(members: pd.DataFrame, genes: pd.DataFrame, source: str) -> None:
-    ours = {*members["id"][members["layer"] == "genes"], *members["host"], *members["symbol"]} - {
-        ""
-    }
+    of_genes = members["id"][members["layer"] == "genes"]
+    ours = {*of_genes, *members["host"], *members["symbol"]} - {""}
     theirs = {*genes["id"], *genes["symbol"]} - {""}
     prefixes = [_id_prefixes(names) for names in (ours, theirs)]
     examples = None
