@@ -8,6 +8,8 @@ HOST_Z = 1.5
 # all together so many, or the cost would be the square of the datasets.
 OFFERS_A_PAIR = 0.5
 CANDIDATES_A_PAIR = 20
+# A few datasets offer at least so many together, or the strongest modules' edges would be all.
+LEAST_OFFERS = 2.5
 # An edge's evidence is its square above this, so that many datasets without it add little.
 EDGE_FLOOR = 0.5
 # For one layer's second list, it is divided by this power of each end's whole evidence.

@@ -85,7 +85,8 @@ def _candidate_edges(layers: Layers) -> NDArray[np.int64]:
     if not layers.coupled:
         heads, tails = stacks[0].shared_neighbours(layers.groups, tuning.CANDIDATES_A_PAIR)
         return _distinct(np.minimum(heads, tails) * n_pairs + np.maximum(heads, tails))
-    most = int(min(tuning.OFFERS_A_PAIR, tuning.CANDIDATES_A_PAIR / len(layers.groups)) * n_pairs)
+    bounds = np.array([tuning.LEAST_OFFERS, tuning.CANDIDATES_A_PAIR]) / len(layers.groups)
+    most = int(np.clip(tuning.OFFERS_A_PAIR, *bounds) * n_pairs)
     for k in range(len(layers.groups)):
         heads, tails = stacks[1].neighbour_edges(k)
         likeness = stacks[0].similarities(k, layers.hosts.take(heads), layers.hosts.take(tails))
