@@ -2,7 +2,7 @@
 
 # A row for each dataset of at least 6 samples: its name, and what your quantifier wrote.
 # `transcripts` is a table of transcripts by samples, or a folder with a file for each sample.
-# In its place, give `expression` and `inclusion`, or for a gene-only study `expression` alone.
+# In its place, give `expression` and `inclusion`, or either alone.
 datasets: config/datasets.tsv
 
 # The GTF or GFF3 that the transcripts were quantified on. Without transcripts you may remove it.
@@ -28,6 +28,9 @@ annotation: genes.gtf.gz
 # mining:
 #   min_datasets: 2         # datasets of one `group` in the sheet count once
 #   min_heaviness: 0.4
+
+# programmes:
+#   within_datasets: false  # true adds what each dataset of 24 subjects shows alone
 
 # significance:
 #   shuffles: 20            # most of the run time; more give finer q-values

@@ -45,9 +45,8 @@ def compact_trait_table(
     contrasts, pieces = [], defaultdict(list)
     scores = [(core.family, layer[:-1]) for layer, own in by_layer.items() for core in own]
     usual = _usual_spreads(results, scores)
-    for label, rows in (
-        _tested(whole, scorers, traits, usual) if cores and len(traits.table) else ()
-    ):
+    tested = _tested(whole, scorers, traits, usual) if cores and len(traits.table) else ()
+    for label, rows in tested:
         contrasts.append(label)
         rows["contrast"] = np.full(len(rows["score"]), len(contrasts) - 1)
         for name, own in rows.items():
@@ -96,10 +95,8 @@ def _tested(
             if len(own := places[k][known]) >= 2 * LEAST_GROUP:
                 given = scores[k][:, known], traits.designs[k][known].T, fixed[:, own]
                 raw = levels[k][:, known] if trait.of_groups else None
-                cohorts[k] = (
-                    Cohort(*given, traits.subjects[own], dataset.fitted_terms, raw, usual),
-                    own,
-                )
+                cohort = Cohort(*given, traits.subjects[own], dataset.fitted_terms, raw, usual)
+                cohorts[k] = cohort, own
         for level, values in trait.contrasts():
             tested = {k: (cohort, values[:, own]) for k, (cohort, own) in cohorts.items()}
             if rows := contrast_rows(trait.test, tested, groups):

@@ -89,11 +89,8 @@ def score(
         )
         config = found.findings.config
         page = config["report"] | ({"samples": _SAMPLES[report]} if report else {})
-        tell(
-            write_score(
-                replace(found.findings, config=config | {"report": page}), found.tables, out
-            )
-        )
+        findings = replace(found.findings, config=config | {"report": page})
+        tell(write_score(findings, found.tables, out))
     click.echo(" ".join(members_met(found.members)))
     for kind, replication in found.scoring.replication.items():
         _show(kind, replication)

@@ -65,10 +65,8 @@ def write_tables(
     if kind == FAMILIES:  # Its job is part of every run, so this is told once.
         tell(filter(None, [say(study, kinds, settings) for say in (unsearched, describe_cohorts)]))
     for within in searches_of(study, kind, settings) if kind in kinds else ():
-        miner, key = (
-            miner_of(within, study, networks, kind, settings, cores),
-            search_key(kind, within),
-        )
+        miner = miner_of(within, study, networks, kind, settings, cores)
+        key = search_key(kind, within)
         own = {
             role: [file for file in files.get(role, ()) if Path(file).parent.name == key]
             for role in ("searches", "resamples", "shuffles")

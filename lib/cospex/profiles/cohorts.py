@@ -41,11 +41,8 @@ def unsearched(whole: Study, kinds: Sequence[Kind], config: Config) -> str:
             f"Not searched, as too few independent datasets have the layers: "
             f"{', '.join(kind.name for kind in futile)}."
         )
-    total, count, needed = (
-        len(whole.datasets),
-        len(set(whole.groups)),
-        config["mining"]["min_datasets"],
-    )
+    total, count = len(whole.datasets), len(set(whole.groups))
+    needed = config["mining"]["min_datasets"]
     has = "only one dataset" if total == 1 else f"{total} datasets"
     has += f", which count as {count}" * (count < total)
     return (

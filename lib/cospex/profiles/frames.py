@@ -25,6 +25,7 @@ from cospex.readers.samples_sheet import apply_sheet
 from cospex.readers.sheet import Sheet
 from cospex.readers.splicing.events import event_type
 from cospex.readers.splicing.plain import frame_inclusion
+from cospex.readers.table import first_few
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +59,8 @@ def study_from_frames(
         raise InputError("A splicing-only study needs a frame of `inclusion` for each dataset.")
     if not (expression or inclusion):
         raise InputError("Give `expression`, `inclusion` or both, with a frame for each dataset.")
-    if expression and inclusion and not expression.keys() & inclusion.keys():
-        log.warning("`expression` and `inclusion` name no dataset alike, so none has both layers.")
+    if expression and inclusion and (alone := sorted(expression.keys() ^ inclusion.keys())):
+        log.warning("In only one of `expression` and `inclusion`: %s.", first_few(alone))
     exons = None
     if genes := {exon: named(gene) for exon, gene in _filled(hosts).items()}:
         exons = pd.DataFrame({"gene": genes}).assign(type="", chrom="", start=0, end=0, strand="")

@@ -63,9 +63,8 @@ def build_index(
     # Where a dataset has no expression, nothing says that a host is silent.
     unmeasured = [p.genes["key"][p.genes["reason"] == NO_EXPRESSION] for p in profiles]
     genes = _with_hosts(genes, profiles) if to_score else genes
-    excused = (to_score | genes.index.isin(pd.concat(unmeasured).unique())) & (
-        genes["reason"] != ""
-    )
+    unjudged = to_score | genes.index.isin(pd.concat(unmeasured).unique())
+    excused = unjudged & (genes["reason"] != "")
     genes.loc[excused, ["reason", "cause"]] = ""
     spliced = [p for p in profiles if len(p.exons)]
     exons = _all_exons(profiles, _needed(spliced, min_presence), genes)

@@ -147,11 +147,9 @@ class _Trial:
         if self.kind.layer:
             row["active"] = bool(guides_of(layers, module).active[0])
         if "exons" in self.names or not self.kind.layer:
-            blocks, search = (
-                blocks_of(layers, module, np.arange(1)),
-                Search.from_settings(self.config["mining"]),
-            )
+            blocks = blocks_of(layers, module, np.arange(1))
             if not self.kind.layer:
+                search = Search.from_settings(self.config["mining"])
                 row["active"] = self.complete and len(active_datasets(layers, blocks, search)) > 0
             if "exons" in self.names:
                 row["direction"] = float(
