@@ -133,7 +133,7 @@ def _beyond(
 ) -> tuple[NDArray, NDArray, NDArray, float]:
     strength = np.abs(z) if tails > 1 else z
     nodes, log_expected = by_z(hosts, strength, judged, most, tails * np.count_nonzero(judged))
-    size = max(np.count_nonzero(strength[nodes] > bar), least)
+    size = max(int(np.count_nonzero(strength[nodes] > bar)), least)
     for count in range(size + 1, len(nodes) + 1):
         if np.exp(log_expected[count - 1]) < share * count:
             size = count
