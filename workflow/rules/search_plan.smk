@@ -62,7 +62,9 @@ def shards_of(count):
 SHARDS = shards_of(shard_count())
 # The kinds run side by side, and each one's shuffles beside its resamples.
 SHARD_WORKERS = max(CORES // (2 * len(SHARDS)), 1)
-WILDCARD_VALUES.update(kind=list(KINDS), search=SEARCHES, point=[*POINTS, "only"], shard=SHARDS)
+WILDCARD_VALUES.update(
+    kind=list(KINDS), search=SEARCHES, point=[*POINTS, "only"], shard=SHARDS
+)
 
 
 def of_families(search):
