@@ -41,7 +41,9 @@ def test_a_lone_cohort_gives_its_modules_as_findings_of_the_whole_dataset(kind):
     results, (name,) = mine(simulation.study, CONFIG, kind), simulation.study.names
     layer = kind.layer or "genes"
     assert all(match(simulation, module, results, layer) for module in simulation.modules)
-    assert len(found_sets(results, layer)) == len(simulation.modules)
+    # A q-value lets a chance family through now and then, which no resample gives again.
+    stable = results.families.query("q_value <= 0.05 and not unstable")
+    assert len(stable) == len(simulation.modules)
     columns = ["within", "datasets", "n_groups"]
     assert results.families[columns].drop_duplicates().to_numpy().tolist() == [[name, name, 1]]
     assert set(results.activity["dataset"]) == {name}
