@@ -22,7 +22,8 @@ class Catalogue:
     """`gene` and `transcript` are row numbers. A split is a choice of including and skipping
     transcripts, and its `mirror` the split with the two exchanged, or itself if there is none.
 
-    genes: id, symbol, chrom, tss, strand. transcripts: id, gene, length. exons: gene, start, end.
+    genes: id, symbol, chrom, tss, strand. transcripts: id, gene, length.
+    exons: gene, transcript, start, end; a row for each exon of each transcript.
     events: gene, type, strand, the `PLACE_COLUMNS`, split, mirror; in order of precedence.
     links: split, transcript, includes.
     """
@@ -93,7 +94,7 @@ def make_catalogue(exons: pd.DataFrame, inclusion_rule: str, source: str) -> Cat
         source=source,
         genes=spans.reset_index(names="id")[["id", "symbol", "chrom", "tss", "strand"]],
         transcripts=transcripts.reset_index(names="id"),
-        exons=numbered[["gene", "start", "end"]].drop_duplicates(ignore_index=True),
+        exons=numbered[["gene", "transcript", "start", "end"]].reset_index(drop=True),
         events=events,
         links=links,
     )
