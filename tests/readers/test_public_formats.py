@@ -168,5 +168,5 @@ def test_annotations(name):
         for c in lines
         if c[2:3] == ["exon"]
     ]
-    found = read_annotation(FORMATS / "annotation" / name)
+    found = read_annotation(FORMATS / "annotation" / name).loc[:, :"symbol"]
     assert list(found.itertuples(index=False, name=None)) == expected

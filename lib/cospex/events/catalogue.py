@@ -9,6 +9,7 @@ import pandas as pd
 
 from cospex.events.event_ids import PLACE_COLUMNS
 from cospex.events.gene_events import GeneEvent, Transcripts, gene_events
+from cospex.readers.annotation import CODING_COLUMNS
 from cospex.readers.chromosomes import remoteness
 from cospex.readers.splicing.events import EVENT_TYPES
 
@@ -22,7 +23,7 @@ class Catalogue:
     """`gene` and `transcript` are row numbers. A split is a choice of including and skipping
     transcripts, and its `mirror` the split with the two exchanged, or itself if there is none.
 
-    genes: id, symbol, chrom, tss, strand. transcripts: id, gene, length.
+    genes: id, symbol, chrom, tss, strand. transcripts: id, gene, length, `CODING_COLUMNS`.
     exons: gene, transcript, start, end; a row for each exon of each transcript.
     events: gene, type, strand, the `PLACE_COLUMNS`, split, mirror; in order of precedence.
     links: split, transcript, includes.
@@ -65,7 +66,8 @@ class Catalogue:
 
 
 def make_catalogue(exons: pd.DataFrame, inclusion_rule: str, source: str) -> Catalogue:
-    """From the frame of `read_annotation`."""
+    """From the frame of `read_annotation`, whose `CODING_COLUMNS` may be left out."""
+    exons = exons.assign(**{name: exons.get(name, none) for name, none in CODING_COLUMNS.items()})
     on_home = exons["chrom"] == exons.groupby("gene")["chrom"].transform("first")
     spans = (
         exons[on_home]
@@ -82,7 +84,7 @@ def make_catalogue(exons: pd.DataFrame, inclusion_rule: str, source: str) -> Cat
     transcripts = (
         exons.assign(length=exons["end"] - exons["start"] + 1)
         .groupby("transcript")
-        .agg(gene=("gene", "first"), length=("length", "sum"))
+        .agg({"gene": "first", "length": "sum"} | dict.fromkeys(CODING_COLUMNS, "first"))
     )
     transcripts["gene"] = spans.index.get_indexer(transcripts["gene"])
     numbered = exons[on_home].assign(

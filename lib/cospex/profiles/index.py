@@ -11,6 +11,7 @@ from pandas.api.types import is_numeric_dtype
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.events.catalogue import Catalogue
+from cospex.events.consequences import event_effects
 from cospex.events.event_ids import PLACE_COLUMNS, event_ids
 from cospex.events.mirrors import find_twins
 from cospex.kinds import FAMILIES
@@ -21,7 +22,7 @@ from cospex.profiles.checks.shared_samples import shared_samples
 from cospex.profiles.dropped import dropped_table
 from cospex.profiles.profile import NO_EXPRESSION, Profile
 from cospex.profiles.stored_rows import Rows
-from cospex.profiles.study import EXON_COLUMNS, GENE_COLUMNS, Dataset, Nodes, Study
+from cospex.profiles.study import DETAILS, EXON_COLUMNS, GENE_COLUMNS, Dataset, Nodes, Study
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.chromosomes import one_style
 from cospex.readers.ids import unversioned
@@ -81,6 +82,7 @@ def build_index(
     chroms = catalogue.genes["chrom"] if catalogue else kept_exons["chrom"]
     styled = one_style(kept_exons["chrom"].unique(), chroms[chroms != ""].tolist())
     kept_exons["chrom"] = kept_exons["chrom"].map(styled).astype(str)
+    kept_exons = kept_exons.join(event_effects(kept_exons, catalogue))
     idle = (genes["reason"] == "") & ~genes.index.isin(kept_exons["host"])
     genes.loc[idle & excused, ["reason", "cause"]] = "hosts no exon of the networks"
     kept_genes = genes[genes["reason"] == ""].sort_values("id")
@@ -94,7 +96,7 @@ def build_index(
     numbered = kept_exons.assign(host=kept_genes.index.get_indexer(kept_exons["host"]))
     nodes = Nodes(
         kept_genes[list(GENE_COLUMNS)].reset_index(drop=True),
-        numbered[list(EXON_COLUMNS)].reset_index(drop=True),
+        numbered[[*EXON_COLUMNS, *DETAILS]].reset_index(drop=True),
         hosts_only,
         exons_only,
     )

@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
+from cospex.events.consequences import EFFECTS
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.profiles.stored_rows import Rows, RowsField
 from cospex.runtime.arrays import MappedArrays, save_arrays
@@ -20,6 +21,8 @@ from cospex.stats.rows import rows_among, standardised
 
 GENE_COLUMNS = ("id", "symbol", "chrom", "tss", "strand", "level", "presence", "band", "length")
 EXON_COLUMNS = ("id", "host", "chrom", "start", "end", "strand", "presence", "type")
+# Further columns of events, with what stands for unknown. Older profiles have none of them.
+DETAILS = {"rival_start": 0, "rival_end": 0} | EFFECTS
 _VALUES = ("expression", "inclusion", "host_abundance")
 # Format version 1 has none of these.
 _SCALARS = ("group", "fitted_terms")
@@ -34,7 +37,9 @@ class Nodes:
     datasets. Coordinates are 1-based and inclusive, and `band` is a cytoband such as 8q24.3.
     `length` is a gene's longest transcript's. Unknown text is "", and an unknown place or length 0.
     `exons` holds events of any `type`, with the stretch whose inclusion is measured as their
-    place. A gene-only study has no rows in it.
+    place. A gene-only study has no rows in it. An MXE, AF or AL has the other form's exon from
+    `rival_start` to `rival_end`. `length`, `frame`, `consequence` and `exon_number` are the
+    `EFFECTS` of `events.consequences`.
 
     With `hosts_only`, coupled families are sought among the genes that host an exon. With
     `exons_only`, the genes are not searched.
@@ -44,6 +49,10 @@ class Nodes:
     exons: pd.DataFrame
     hosts_only: bool = False
     exons_only: bool = False
+
+    def __post_init__(self) -> None:
+        if lacking := {name: none for name, none in DETAILS.items() if name not in self.exons}:
+            object.__setattr__(self, "exons", self.exons.assign(**lacking))
 
     @property
     def hosts(self) -> NDArray[np.int32]:
@@ -227,6 +236,7 @@ def load_nodes(path: str | Path, kind: Kind | None = FAMILIES) -> Nodes:
     stored = MappedArrays(path)
     # Format version 1 has no types. It took every event for a cassette exon.
     exons = {column: stored.get(f"exons/{column}", "SE") for column in EXON_COLUMNS}
+    exons |= {name: stored[f"exons/{name}"] for name in DETAILS if f"exons/{name}" in stored}
     # Versions 1 and 2 have no lengths.
     genes = {c: stored.get(f"genes/{c}", 0 if c == "length" else "") for c in GENE_COLUMNS}
     nodes = Nodes(

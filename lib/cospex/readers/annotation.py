@@ -1,4 +1,4 @@
-"""Read the exons of a GTF or GFF3 file."""
+"""Read the exons of a GTF or GFF3 file, and what their transcripts code for."""
 
 import re
 from collections.abc import Iterator
@@ -14,17 +14,25 @@ from cospex.readers.ids import is_accession, named, original, unprefixed
 from cospex.readers.table import open_text
 
 COLUMNS = ("chrom", "start", "end", "strand", "gene", "transcript", "symbol")
+# Of the exon's transcript, with what stands for unknown. The CDS includes its stop codon.
+CODING_COLUMNS = {"cds_start": 0, "cds_end": 0, "biotype": ""}
+_BIOTYPE_KEYS = ("transcript_biotype", "transcript_type", "biotype")
 _GTF_ATTRIBUTE = re.compile(r'([^\s;"]+) +(?:"([^"]*)"|([^\s;]*))')
 _GTF_IDS = re.compile(r'gene_id "[^"]*";[^\n]*? transcript_id "[^"]*";')
 _GFF3_START = re.compile(r'\s*[^\s;="]+=')
 _GFF3_KEYS = frozenset(
     ["ID", "Parent", "Name", "gene", "gene_id", "geneID", "gene_name", "transcript_id"]
-)
-_CHILDLESS = frozenset(["CDS", "five_prime_UTR", "three_prime_UTR", "start_codon", "stop_codon"])
+).union(_BIOTYPE_KEYS)
+_CODING = ("CDS", "stop_codon")
+_UNUSED = frozenset(["five_prime_UTR", "three_prime_UTR", "start_codon"])
+
+# By transcript and chromosome, the first and last coding base.
+Spans = dict[tuple[str, str], tuple[int, int]]
 
 
 def read_annotation(path: str | Path) -> pd.DataFrame:
-    """A row for each exon of each transcript, with `COLUMNS`. Places are 1-based and inclusive.
+    """A row for each exon of each transcript, with `COLUMNS` and `CODING_COLUMNS`. Places are
+    1-based and inclusive.
 
     Where a transcript has several copies, one is kept: on a chromosome before a patch or an
     alternative contig, and on X before Y. A gene's first row is on such a sequence too.
@@ -87,15 +95,42 @@ def _place(path: str | Path, number: int, cells: list[str]) -> tuple[str, int, i
     return intern(cells[0]), start, end, cells[6]
 
 
+def _widen(spans: Spans, transcript: str, place: tuple[str, int, int, str]) -> None:
+    chrom, start, end, _ = place
+    known = spans.get((transcript, chrom), (start, end))
+    spans[transcript, chrom] = min(known[0], start), max(known[1], end)
+
+
+def _coding(keys: pd.DataFrame, spans: Spans, biotypes: dict[str, str]) -> pd.DataFrame:
+    """The `CODING_COLUMNS` for rows of a transcript's key and its chromosome."""
+    numbers = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
+    rows = [
+        (*spans.get(key, (0, 0)), biotypes.get(key[0], ""))
+        for key in keys.drop_duplicates().itertuples(index=False, name=None)
+    ]
+    return pd.DataFrame(rows, columns=list(CODING_COLUMNS)).iloc[numbers].set_axis(keys.index)
+
+
+def _biotype(attributes: dict[str, str]) -> str:
+    return next((attributes[key] for key in _BIOTYPE_KEYS if key in attributes), "")
+
+
 def _gtf_exons(path: str | Path) -> pd.DataFrame:
     exons: list[tuple] = []
     symbols: dict[str, str] = {}
+    biotypes: dict[str, str] = {}
+    spans: Spans = {}
     opening = ""
     for number, cells in feature_lines(path):
-        if cells[2] not in ("exon", "gene", "transcript"):
+        if cells[2] not in ("exon", "gene", "transcript", *_CODING):
             continue
-        # A transcript's exons follow each other, and parsing their attributes takes most time.
-        if opening and cells[2] == "exon" and cells[8].startswith(opening):
+        # A transcript's lines follow each other, and parsing their attributes takes most time.
+        follows = opening and cells[8].startswith(opening)
+        if cells[2] in _CODING:
+            name = exons[-1][5] if follows else gtf_attributes(cells[8]).get("transcript_id", "")
+            _widen(spans, name, _place(path, number, cells))
+            continue
+        if follows and cells[2] == "exon":
             exons.append((*_place(path, number, cells), *exons[-1][4:]))
             continue
         attributes = gtf_attributes(cells[8])
@@ -106,6 +141,8 @@ def _gtf_exons(path: str | Path) -> pd.DataFrame:
             gene = symbol
         if symbol:
             symbols.setdefault(gene, symbol)
+        if biotype := _biotype(attributes):
+            biotypes.setdefault(transcript, biotype)
         if cells[2] != "exon":
             continue
         if not (gene and transcript):
@@ -118,14 +155,17 @@ def _gtf_exons(path: str | Path) -> pd.DataFrame:
         ids = _GTF_IDS.match(cells[8])
         opening = ids[0] if ids else ""
     table = pd.DataFrame(exons, columns=COLUMNS[:-1]).astype({"gene": str, "transcript": str})
-    return table.assign(symbol=[symbols.get(exon[4], "") for exon in exons])
+    table["symbol"] = [symbols.get(exon[4], "") for exon in exons]
+    return table.join(_coding(table[["transcript", "chrom"]], spans, biotypes))
 
 
 def _gff3_exons(path: str | Path) -> pd.DataFrame:
     features: dict[str, dict[str, str]] = {}
     children = []
+    biotypes: dict[str, str] = {}
+    spans: Spans = {}
     for number, cells in feature_lines(path):
-        if cells[2] in _CHILDLESS:
+        if cells[2] in _UNUSED:
             continue
         pairs = (item.strip().partition("=") for item in cells[8].split(";"))
         attributes = {key: value for key, _, value in pairs if key in _GFF3_KEYS}
@@ -134,12 +174,19 @@ def _gff3_exons(path: str | Path) -> pd.DataFrame:
                 raise InputError(f"{path}, line {number}: an exon without Parent. Add it.")
             place = _place(path, number, cells)
             children += [(place, intern(parent)) for parent in attributes["Parent"].split(",")]
+        elif cells[2] in _CODING:
+            for parent in attributes.get("Parent", "").split(","):
+                _widen(spans, parent, _place(path, number, cells))
         elif "ID" in attributes:
             features[attributes["ID"]] = attributes
+            # RefSeq has it as the feature's type.
+            biotypes[attributes["ID"]] = _biotype(attributes) or cells[2]
     names = {parent: _gff3_names(parent, features) for parent in {p for _, p in children}}
     if not any(parent in features for parent in names):
         raise InputError(f"{path} has no transcript lines, so exons have no genes. Give them too.")
-    return pd.DataFrame([(*place, *names[parent]) for place, parent in children], columns=COLUMNS)
+    table = pd.DataFrame([(*place, *names[parent]) for place, parent in children], columns=COLUMNS)
+    keys = table.assign(transcript=[parent for _, parent in children])[["transcript", "chrom"]]
+    return table.join(_coding(keys, spans, biotypes))
 
 
 def _gff3_names(parent: str, features: dict[str, dict[str, str]]) -> tuple[str, str, str]:
