@@ -46,7 +46,9 @@ def planted_results(study, config, modules, q_values, follows_host, kind=FAMILIE
             row |= {layer: ",".join(ids[layer][nodes]), f"n_{layer}": len(nodes)}
             signs = exon_signs(nodes)[:, 0] if layer == "exons" else np.ones(len(nodes))
             rows["members"] += [
-                (name, layer[:-1], ids[layer][node], "", "", 0.75 - place / 1000, int(sign), "", 1)
+                {"family": name, "layer": layer[:-1], "id": ids[layer][node], "stability": 1}
+                | {"membership": 0.75 - place / 1000, "sign": int(sign)}
+                | dict.fromkeys(("symbol", "host", "type"), "")
                 for place, (node, sign) in enumerate(zip(nodes, signs, strict=True))
             ]
         rows["families"].append(row | {"datasets": ",".join(names[k] for k in active)})

@@ -78,13 +78,19 @@ def test_the_functions_and_the_workflow_give_equal_tables(example_study, tmp_pat
 def test_every_chart_of_the_report_is_a_method_that_gives_a_figure(example_study):
     run = cospex.open_run(example_study)
     charts = [name.removesuffix("_figure") for name in dir(figures) if name.endswith("_figure")]
-    of_one = ("heat_map", "regulator", "event_types", "network", "heaviness")
+    of_one = ("heat_map", "regulator", "event_types", "network", "heaviness", "isoforms", "levels")
     arguments = dict.fromkeys(of_one, ["S1"]) | {"measure": ["S1", "length_bias"]}
     arguments |= dict.fromkeys(("trait", "forest"), ["S1", "survival"])
     for chart in set(charts) - {"fold"}:
         figure = getattr(run.plot, chart)(*arguments.get(chart, []))
         assert isinstance(figure, Figure) and figure.axes, chart
     assert run.plot.regulator("S1")._repr_png_().startswith(b"\x89PNG")
+    event = run.members.query("family == 'S1'").iloc[2]
+    for name in event[["id", "host", "symbol"]]:
+        texts = [text for axes in run.plot.isoforms("S1", name).axes for text in axes.texts]
+        assert texts[-1].get_text() == f"{event['symbol']}: {event['rises']}"
+    with pytest.raises(InputError, match="`TP53` is no event or host gene of S1"):
+        run.plot.levels("S1", "TP53")
     with pytest.raises(InputError, match="no kind `genes`.*splicing, expression"):
         run.plot.activity("genes")
 

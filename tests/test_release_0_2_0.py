@@ -26,6 +26,7 @@ def test_it_opens_whole_and_can_be_drawn_queried_and_scored(study):
         pd.testing.assert_frame_equal(run.tables[name][list(stored)], stored, check_dtype=False)
     assert run.expression["near_chance"][1] and run.expression["stability"].isna().all()
     assert run.plot.heat_map("S1").axes and run.plot.network("G1").axes
+    assert run.plot.levels("S1").axes and set(run.members["rises"]) == {""}
     assert "F1" in cospex.query(run, run.members["id"][0], shuffles=19).overlaps["family"].tolist()
     verdicts = cospex.score(run, study / "held_out.tsv", draws=199).families.set_index("family")
     assert verdicts["replicates"][["F1", "S1", "G1"]].all()

@@ -82,6 +82,22 @@ def test_ids_and_places_on_both_strands():
     assert exons[["start", "end"]].iloc[12].tolist() == [129900, 129999]
 
 
+@pytest.mark.parametrize("annotated", [True, False])
+def test_lengths_frames_and_isoforms_are_stored(annotated):
+    save_study(study_of(typed.rmats, annotated=annotated).study, "stored.npz")
+    nodes = load_nodes("stored.npz", None)
+    told = nodes.exons[["type", "length", "frame", "consequence", "exon_number"]].drop_duplicates()
+    assert sorted(told.itertuples(index=False, name=None)) == [
+        ("A3", 40, "shifted", "", "2" * annotated),
+        ("A5", 40, "shifted", "", "1" * annotated),
+        ("MXE", 100, "kept", "", "2" * annotated),
+        ("RI", 800, "shifted", "", "1" * annotated),
+        ("SE", 100, "shifted", "", "2" * annotated),
+    ]
+    exons = [own.exons for own in nodes.isoforms.of("ENSG00007")] if nodes.isoforms else []
+    assert exons == [typed.gene(7).including, typed.gene(7).skipping] * annotated
+
+
 def test_tools_meet_without_an_annotation():
     found = study_of(typed.suppa, typed.rmats, typed.suppa, annotated=False)
     assert_simulated_levels(found.study, [FORMS, REPORTED[typed.rmats], FORMS])

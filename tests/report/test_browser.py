@@ -105,6 +105,11 @@ def test_the_example_leads_with_one_number_and_its_best_findings(visit, example_
     )
     assert is_plain(page)
     page.locator("#queries dd a").first.click()
+    option = page.locator("[data-name=events] option").nth(1).inner_text()
+    page.select_option("[data-name=events] select", index=1)
+    assert f"2. {page.inner_text('[data-name=isoforms] h3')}" == option
+    assert option.split(": ")[1] in page.inner_text("[data-name=exons] tbody")
+    assert b"rising form" in saved(page, "isoforms", "SVG")
     assert "Simulated data" in saved(page, "heatmap", "SVG").decode() and is_plain(page)
 
 
@@ -310,7 +315,7 @@ def test_a_findings_page_starts_with_its_summary(visit, planted_page, planted):
     assert "arm:" not in summary and is_plain(page)
     assert page.locator(".brief").bounding_box()["y"] < 200
     figures = page.locator("figure:visible").evaluate_all("all => all.map(f => f.dataset.name)")
-    assert figures == ["heatmap", "regulator", "types", "heaviness", "network"]
+    assert figures == ["heatmap", "levels", "regulator", "types", "heaviness", "network"]
     page.locator(".choice button").last.click()
     assert f"against {finding.regulators[1]['symbol']}" in page.inner_text(
         "[data-name=regulator] h3"

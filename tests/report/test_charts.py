@@ -174,7 +174,9 @@ def test_by_default_the_page_is_the_same_whatever_the_samples_names_and_order(od
         findings = replace(found, study=study, associations=associations)
         contents = json.loads(gzip.decompress(base64.b64decode(packed(findings))))
         charts = [finding["charts"] for finding in contents["findings"]]
-        return outline(findings), [(own["heatmap"], own["regulators"]) for own in charts]
+        return outline(findings), [
+            (own["heatmap"], own["regulators"], own.get("events")) for own in charts
+        ]
 
     found = planted_findings(odd_study.study, odd_study.modules, [0.01] * 4, [False] * 4, 2)
     first = page(1, "a")

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from studies import cospex, run
 
+from cospex.profiles.study import load_study
+
 
 def read(study, name):
     return pd.read_csv(study / "results" / name, sep="\t")
@@ -106,6 +108,25 @@ def test_the_tables_agree_with_each_other(example_study):
         assert (
             set(own["dataset"][heavy]) == set(own["dataset"][own["active"]]) == items(row.datasets)
         )
+
+
+def test_an_events_change_and_words_follow_from_the_tables(example_study):
+    members = read(example_study, "splicing/members.tsv").query("family == 'S1'")
+    scores = read(example_study, "splicing/exports/sample_scores.exons.tsv")
+    names = items(read(example_study, "splicing/families.tsv")["datasets"][0])
+    study = load_study(example_study / "results/profiles/study.npz")
+    nodes, changes = pd.Index(study.nodes.exons["id"]).get_indexer(members["id"]), []
+    for dataset in (own for own in study.datasets if own.name in names):
+        score = scores["S1"][scores["dataset"] == dataset.name].reset_index(drop=True)
+        levels = pd.DataFrame(dataset.values("exons", nodes).T)
+        top, bottom = score >= score.quantile(0.75), score <= score.quantile(0.25)
+        changes.append(levels[top].mean() - levels[bottom].mean())
+    np.testing.assert_allclose(members["inclusion_change"], pd.DataFrame(changes).mean(), atol=1e-5)
+    assert (np.sign(members["inclusion_change"]) == members["sign"]).all()
+    for row in members.itertuples():
+        start, end = map(int, row.id.split(":")[2].split("-"))
+        assert row.rises.endswith(f", {row.length} nt, {'included' if row.sign > 0 else 'skipped'}")
+        assert (row.length, row.frame == "kept") == (end - start + 1, (end - start) % 3 == 2)
 
 
 def test_a_second_run_does_nothing(example_study):

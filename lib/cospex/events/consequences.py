@@ -1,10 +1,12 @@
 """What an event does to its transcript and protein."""
 
+from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 import pandas as pd
 
-from cospex.events.catalogue import Catalogue
+from cospex.events.event_ids import PLACE_COLUMNS
 from cospex.events.isoforms import DECAY, NO_PROTEIN, PROTEIN, Isoform, Isoforms, forms_of
 from cospex.readers.splicing.events import Event, Interval
 
@@ -13,22 +15,20 @@ CODING, UTR5, UTR3, NONCODING = "coding", "5_prime_utr", "3_prime_utr", "noncodi
 NMD_ON_INCLUSION, NMD_ON_SKIPPING = "nmd_on_inclusion", "nmd_on_skipping"
 # The columns, with what stands for unknown.
 EFFECTS = {"length": 0, "frame": "", "consequence": "", "exon_number": ""}
-_PLACE = ("type", "start", "end", "rival_start", "rival_end")
 
 
-def placed_events(table: pd.DataFrame) -> list[Event]:
-    """The rows' types and places."""
-    rows = zip(*(table[name].tolist() for name in _PLACE), strict=True)
-    return [Event("", "", "", "", *row) for row in rows]
+def placed_event(row: Mapping[Any, Any]) -> Event:
+    """A row's type and places."""
+    return Event(type=row["type"], **{name: row[name] for name in PLACE_COLUMNS})
 
 
-def event_effects(events: pd.DataFrame, catalogue: Catalogue | None) -> pd.DataFrame:
-    """The `EFFECTS` of rows with a `type`, places, and their gene's id as `host`."""
-    isoforms = lru_cache(1)(Isoforms(catalogue).of if catalogue else lambda _: [])
-    by_host = events.sort_values("host")
+def event_effects(events: pd.DataFrame, isoforms: Isoforms | None) -> pd.DataFrame:
+    """The `EFFECTS` of rows with a `type`, places, and their gene's name as `host`."""
+    of_gene = lru_cache(1)(isoforms.of if isoforms else lambda _: [])
+    by_host = events[["host", "type", *PLACE_COLUMNS]].sort_values("host")
     rows = [
-        _effects(event, isoforms(host))
-        for event, host in zip(placed_events(by_host), by_host["host"].tolist(), strict=True)
+        _effects(placed_event(row), of_gene(row["host"]) if row["start"] else [])
+        for row in by_host.to_dict("records")
     ]
     kinds = {name: type(unknown) for name, unknown in EFFECTS.items()}
     return pd.DataFrame(rows, by_host.index, list(EFFECTS)).astype(kinds).loc[events.index]
@@ -64,11 +64,10 @@ def _translated(
     if isoforms and all(own.product == NO_PROTEIN for own in isoforms):
         return False
     witnesses = _with_cds(including) or _with_cds(skipping)
-    return not witnesses or any(
-        _region(own, (site, site)) == CODING
-        for own in witnesses
-        for site in [event.end + 1 if own.strand == "-" else event.start - 1]
-    )
+    if not witnesses:
+        return True
+    before = event.end + 1 if witnesses[0].strand == "-" else event.start - 1
+    return any(_region(own, (before, before)) == CODING for own in witnesses)
 
 
 def _consequence(event: Event, including: list[Isoform], skipping: list[Isoform]) -> str:

@@ -3,14 +3,19 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from cospex.events.catalogue import Catalogue
 from cospex.readers.splicing.events import Event, Interval, varies_at_end
 
-PROTEIN, DECAY, NO_PROTEIN = "protein", "decay", "no protein"
+PROTEIN, DECAY, NO_PROTEIN = "protein", "NMD", "no CDS"
+# Ensembl's and GENCODE's curators know exceptions to the rule of distance.
+_CURATED = {"protein_coding": PROTEIN, "nonsense_mediated_decay": DECAY, "non_stop_decay": ""}
 _WITHOUT_CDS = re.compile(
     r"retained_intron|processed_transcript|CDS_not_defined|pseudogene|sense|(?<!^m)RNA"
 )
@@ -34,38 +39,64 @@ class Isoform(NamedTuple):
         return len(self.exons) + 1 - before if self.strand == "-" else before
 
 
+@dataclass(frozen=True)
 class Isoforms:
-    """Those of a catalogue, by gene."""
+    """Some genes' transcripts, as arrays that can be mapped from a file.
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        genes, exons = catalogue.genes, catalogue.exons
-        self._genes = {name: row for row, name in enumerate(genes["id"].tolist())}
-        self._strands = genes["strand"].tolist()
-        columns = ("id", "cds_start", "cds_end", "biotype")
-        self._transcripts = [catalogue.transcripts[name].tolist() for name in columns]
-        order = np.lexsort((exons["start"], exons["gene"]))
-        self._exons = exons[["transcript", "start", "end"]].to_numpy()[order]
-        self._firsts = np.searchsorted(exons["gene"].to_numpy()[order], np.arange(len(genes) + 1))
+    The rows of `exons` (transcript, start, end) ascend within each of the sorted `genes`, and a
+    gene's begin at its entry of `firsts`. `names`, `biotypes` (both UTF-8) and `cds` are by
+    transcript.
+    """
+
+    genes: NDArray[np.str_]
+    strands: NDArray[np.str_]
+    firsts: NDArray[np.intp]
+    exons: NDArray[np.integer]
+    names: NDArray[np.bytes_]
+    biotypes: NDArray[np.bytes_]
+    cds: NDArray[np.integer]
 
     def of(self, gene: str) -> list[Isoform]:
-        """Those that make protein first, and then those with most exons."""
-        if (row := self._genes.get(gene)) is None:
+        """Those that make protein first, then targets of decay, and each with most exons first."""
+        row = self.genes.searchsorted(gene)
+        if gene not in self.genes[row : row + 1]:
             return []
         grouped: dict[int, list[Interval]] = {}
-        for number, start, end in self._exons[self._firsts[row] : self._firsts[row + 1]].tolist():
+        for number, start, end in self.exons[self.firsts[row] : self.firsts[row + 1]].tolist():
             grouped.setdefault(number, []).append((start, end))
-        found, strand = [], self._strands[row]
+        found, strand = [], self.strands[row].item()
         for number, exons in grouped.items():
-            name, start, end, biotype = (column[number] for column in self._transcripts)
+            start, end = self.cds[number].tolist()
             cds = (start, end) if start else None
-            found.append(Isoform(name, strand, exons, cds, _product(biotype, exons, cds, strand)))
-        return sorted(found, key=lambda own: (own.product != PROTEIN, -len(own.exons), own.name))
+            product = _product(self.biotypes[number].decode(), exons, cds, strand)
+            found.append(Isoform(self.names[number].decode(), strand, exons, cds, product))
+        ranks = {PROTEIN: 0, DECAY: 1}
+        return sorted(found, key=lambda own: (ranks.get(own.product, 2), -len(own.exons), own.name))
+
+
+def gather_isoforms(catalogue: Catalogue, names: pd.Series) -> Isoforms:
+    """Of the genes whose ids in the catalogue are the index of `names`, under those names."""
+    genes = catalogue.genes.assign(name=catalogue.genes["id"].map(names)).dropna(subset="name")
+    genes = genes.sort_values("name")
+    exons = catalogue.exons.assign(gene=genes.index.get_indexer(catalogue.exons["gene"]))
+    exons = exons[exons["gene"] >= 0].sort_values(["gene", "start"])
+    numbers, rows = pd.factorize(exons["transcript"])
+    places = np.column_stack([numbers, exons["start"], exons["end"]])
+    transcripts = catalogue.transcripts.iloc[rows]
+    return Isoforms(
+        genes["name"].to_numpy(str),
+        genes["strand"].to_numpy(str),
+        exons["gene"].to_numpy().searchsorted(np.arange(len(genes) + 1)),
+        places.astype(np.min_scalar_type(places.max(initial=0))),
+        np.array([name.encode() for name in transcripts["id"]], bytes),
+        np.array([biotype.encode() for biotype in transcripts["biotype"]], bytes),
+        transcripts[["cds_start", "cds_end"]].to_numpy(),
+    )
 
 
 def _product(biotype: str, exons: list[Interval], cds: Interval | None, strand: str) -> str:
-    """Ensembl's and GENCODE's biotypes come first: their curators know exceptions to the rule."""
-    if biotype in ("protein_coding", "nonsense_mediated_decay", "non_stop_decay"):
-        return {"protein_coding": PROTEIN, "nonsense_mediated_decay": DECAY}.get(biotype, "")
+    if biotype in _CURATED:
+        return _CURATED[biotype]
     if cds is None:
         return NO_PROTEIN if _WITHOUT_CDS.search(biotype) else ""
     if strand == "-":

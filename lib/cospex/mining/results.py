@@ -52,6 +52,11 @@ COLUMNS = {
         "sign",
         "type",
         "stability",
+        "rises",
+        "inclusion_change",
+        "length",
+        "frame",
+        "consequence",
     ],
     "clusters": [
         "family",
@@ -78,6 +83,7 @@ COLUMNS = {
 _TEXT = [
     *("family", "genes", "exons", "datasets", "dataset", "step"),
     *("layer", "id", "symbol", "host", "type", "locus", "null", "follows", "within"),
+    *("rises", "frame", "consequence"),
 ]
 
 
@@ -99,6 +105,10 @@ class Results:
     scrambled_scores: pd.DataFrame
     funnel: pd.DataFrame
     nulls: pd.DataFrame
+
+    def __post_init__(self) -> None:
+        # With gaps, pandas would write 54 as 54.0.
+        object.__setattr__(self, "members", self.members.astype({"length": "Int64"}))
 
 
 def no_results() -> Results:

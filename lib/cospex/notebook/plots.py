@@ -84,6 +84,15 @@ class Plots:
         """The types of a finding's events, against the study's."""
         return figures.event_types_figure(self._findings, name)
 
+    def isoforms(self, name: str, event: str | None = None) -> Figure:
+        """The transcripts with either form of a finding's event, given by its id or its gene: by
+        default, the first."""
+        return figures.isoforms_figure(self._findings, name, event)
+
+    def levels(self, name: str, event: str | None = None) -> Figure:
+        """That event's inclusion against the finding's score."""
+        return figures.levels_figure(self._findings, name, event)
+
     def network(self, name: str) -> Figure:
         """A finding's best members, and their edges."""
         return figures.network_figure(self._findings, name)

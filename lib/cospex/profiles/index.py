@@ -13,7 +13,9 @@ from cospex.errors import InputError
 from cospex.events.catalogue import Catalogue
 from cospex.events.consequences import event_effects
 from cospex.events.event_ids import PLACE_COLUMNS, event_ids
+from cospex.events.isoforms import gather_isoforms
 from cospex.events.mirrors import find_twins
+from cospex.events.plain_words import with_rival_numbers
 from cospex.kinds import FAMILIES
 from cospex.profiles.checks.compatibility import check_agreement
 from cospex.profiles.checks.groups import join_groups
@@ -78,11 +80,11 @@ def build_index(
         twins = find_twins(present, exons[exons["reason"] == ""])
         exons.loc[twins.index, "reason"] = "its levels equal or mirror those of " + twins
         exons.loc[twins.index, "cause"] = "its levels equal or mirror those of another event"
+        exons["exon_number"] = with_rival_numbers(exons, twins)
     kept_exons = exons[exons["reason"] == ""].sort_values("id")
     chroms = catalogue.genes["chrom"] if catalogue else kept_exons["chrom"]
     styled = one_style(kept_exons["chrom"].unique(), chroms[chroms != ""].tolist())
     kept_exons["chrom"] = kept_exons["chrom"].map(styled).astype(str)
-    kept_exons = kept_exons.join(event_effects(kept_exons, catalogue))
     idle = (genes["reason"] == "") & ~genes.index.isin(kept_exons["host"])
     genes.loc[idle & excused, ["reason", "cause"]] = "hosts no exon of the networks"
     kept_genes = genes[genes["reason"] == ""].sort_values("id")
@@ -93,12 +95,18 @@ def build_index(
     for layer, table in (("genes", kept_genes), ("exons", kept_exons)):
         _check_ids(table, profiles)
         check_count(layer, len(table), profiles[0].source)
-    numbered = kept_exons.assign(host=kept_genes.index.get_indexer(kept_exons["host"]))
+    host_ids = kept_genes["id"][kept_genes.index.isin(kept_exons["host"])]
+    isoforms = gather_isoforms(catalogue, host_ids) if catalogue else None
+    effects = event_effects(kept_exons.assign(host=kept_exons["host"].map(host_ids)), isoforms)
+    given = kept_exons["exon_number"]
+    effects["exon_number"] = given.mask(given == "", effects["exon_number"])
+    numbered = kept_exons.assign(host=kept_genes.index.get_indexer(kept_exons["host"]), **effects)
     nodes = Nodes(
         kept_genes[list(GENE_COLUMNS)].reset_index(drop=True),
         numbered[[*EXON_COLUMNS, *DETAILS]].reset_index(drop=True),
         hosts_only,
         exons_only,
+        isoforms,
     )
     datasets = tuple(_dataset(p, kept_genes.index, kept_exons.index) for p in profiles)
     shared = shared_samples(datasets)
@@ -167,9 +175,9 @@ def _tally(tables: Sequence[pd.DataFrame], first: list[str], needed: int) -> pd.
     for table in tables:
         rows = keys.get_indexer(table["key"])
         counts[rows, reasons.get_indexer(table["reason"])] += 1
-        for name, column in columns.items():
-            unset = column[rows] == ""
-            column[rows[unset]] = table[name].to_numpy()[unset]
+        for name in columns.keys() & set(table):
+            unset = columns[name][rows] == ""
+            columns[name][rows[unset]] = table[name].to_numpy()[unset]
     texts, gists = {}, {}
     for tally in set(map(tuple, counts[counts[:, 0] < needed].tolist())):
         causes = [f"{reason} in {n}" for reason, n in zip(reasons[1:], tally[1:], strict=True) if n]
@@ -230,7 +238,7 @@ def _common_ids(
 
 
 def _all_exons(profiles: Sequence[Profile], needed: int, genes: pd.DataFrame) -> pd.DataFrame:
-    described = ["name", "host", "type", "chrom", "strand", *PLACE_COLUMNS, "event"]
+    described = ["name", "host", "type", "chrom", "strand", *PLACE_COLUMNS, "event", "exon_number"]
     exons = _tally([profile.exons for profile in profiles], described, needed)
     hosts = genes.reindex(exons["host"]).set_axis(exons.index)
     exons["symbol"] = hosts["symbol"].fillna("")

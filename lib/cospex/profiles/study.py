@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from cospex.errors import InputError
 from cospex.events.consequences import EFFECTS
+from cospex.events.isoforms import Isoforms
 from cospex.kinds import EXPRESSION, FAMILIES, SPLICING, Kind
 from cospex.profiles.stored_rows import Rows, RowsField
 from cospex.runtime.arrays import MappedArrays, save_arrays
@@ -42,13 +43,15 @@ class Nodes:
     `EFFECTS` of `events.consequences`.
 
     With `hosts_only`, coupled families are sought among the genes that host an exon. With
-    `exons_only`, the genes are not searched.
+    `exons_only`, the genes are not searched. `isoforms` are the hosts', by their ids, if there is
+    an annotation. A `part` has none.
     """
 
     genes: pd.DataFrame
     exons: pd.DataFrame
     hosts_only: bool = False
     exons_only: bool = False
+    isoforms: Isoforms | None = None
 
     def __post_init__(self) -> None:
         if lacking := {name: none for name, none in DETAILS.items() if name not in self.exons}:
@@ -213,6 +216,8 @@ def save_study(study: Study, path: str | Path, profiles: Sequence[str] = ()) -> 
             numeric = pd.api.types.is_numeric_dtype(table[column])
             values = table[column].to_numpy()
             arrays[f"{layer}/{column}"] = values if numeric else values.astype(str)
+    if study.nodes.isoforms:
+        arrays |= {f"isoforms/{name}": own for name, own in vars(study.nodes.isoforms).items()}
     for number, dataset in enumerate(study.datasets):
         own = {name: getattr(dataset, name) for name in ("samples", "genes", "exons", *_SCALARS)}
         own |= {"measures": np.array(list(dataset.quality), str)}
@@ -239,11 +244,11 @@ def load_nodes(path: str | Path, kind: Kind | None = FAMILIES) -> Nodes:
     exons |= {name: stored[f"exons/{name}"] for name in DETAILS if f"exons/{name}" in stored}
     # Versions 1 and 2 have no lengths.
     genes = {c: stored.get(f"genes/{c}", 0 if c == "length" else "") for c in GENE_COLUMNS}
-    nodes = Nodes(
-        genes=pd.DataFrame(genes),
-        exons=pd.DataFrame(exons),
-        **{flag: bool(stored.get(flag, False)) for flag in _FLAGS},
-    )
+    hosts_only, exons_only = (bool(stored.get(flag, False)) for flag in _FLAGS)
+    isoforms = None
+    if "isoforms/genes" in stored:
+        isoforms = Isoforms(*(stored[f"isoforms/{own.name}"] for own in fields(Isoforms)))
+    nodes = Nodes(pd.DataFrame(genes), pd.DataFrame(exons), hosts_only, exons_only, isoforms)
     return nodes.part(kind) if kind else nodes
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 LAYER_COLOURS = {"genes": "#0072B2", "exons": "#CC79A7"}
 TOGETHER, OPPOSED, GREY, MISSING = "#B2182B", "#2166AC", "#8C949C", "#D0D4D8"
+SHADE, TRACK_WIDTH = "#FBE7A1", 999
 # A cell is one letter: `a` for its palette's first colour, and so on. This one has no value.
 NO_VALUE = "."
 
@@ -206,6 +207,26 @@ class Ranges(Chart):
     rows: list[Range]
     axis: Axis
     reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Track:
+    """A line with boxes on it, each from left to right."""
+
+    label: str
+    colour: str
+    thin: list[tuple[int, int]]
+    thick: list[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Tracks(Chart):
+    """Places are from 0 to `width`. The `shaded` stretches run behind all rows."""
+
+    rows: list[Track]
+    shaded: list[tuple[int, int]]
+    shade: str = SHADE
+    width: int = TRACK_WIDTH
 
 
 @dataclass(frozen=True)

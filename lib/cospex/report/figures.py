@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from cospex.enrichment.figure import fold_figure, mark_simulated
 from cospex.errors import InputError
 from cospex.kinds import Kind
-from cospex.report import finding_charts, quality_charts, study_charts, trait_charts
+from cospex.report import event_charts, finding_charts, quality_charts, study_charts, trait_charts
 from cospex.report.charts import Chart
 from cospex.report.descriptions import Row
-from cospex.report.findings import Findings
+from cospex.report.findings import Finding, Findings
 from cospex.report.painting import paint
 from cospex.report.score_chart import sample_scores_chart
 from cospex.report.wording import abridged, plural
@@ -90,6 +90,35 @@ def regulator_figure(findings: Findings, name: str, gene: str | None = None) -> 
 def event_types_figure(findings: Findings, name: str) -> Figure:
     chart = finding_charts.event_types_chart(findings, findings.named(name))
     return _painted(findings, chart, f"{name} has no events")
+
+
+def isoforms_figure(findings: Findings, name: str, event: str | None = None) -> Figure:
+    """The transcripts with either form of one of its events: by default, the first."""
+    chart = event_charts.isoforms_chart(findings, *_member(findings, name, event))
+    lack = "the event has no coordinates, or the study has no annotated transcript with its forms"
+    return _painted(findings, chart, lack)
+
+
+def levels_figure(findings: Findings, name: str, event: str | None = None) -> Figure:
+    """The inclusion of one of its events against its score."""
+    chart = event_charts.levels_chart(findings, *_member(findings, name, event))
+    return _painted(findings, chart, f"the event has no value in the drawn datasets of {name}")
+
+
+def _member(findings: Findings, name: str, event: str | None) -> tuple[Finding, int]:
+    """And the place of an event that is given by its id, or by its gene's id or symbol."""
+    finding, nodes = findings.named(name), findings.study.nodes
+    if "exons" not in finding.core.layers:
+        raise InputError(f"Nothing to draw: {name} has no events.")
+    if event is None:
+        return finding, 0
+    members = finding.core.layers["exons"].nodes
+    hosts = nodes.genes.iloc[findings.hosts[members]]
+    places: dict[str, int] = {}
+    for names in (nodes.exons["id"].iloc[members], hosts["id"], hosts["symbol"]):
+        places = {own: place for place, own in enumerate(names) if own} | places
+    _require(f"event or host gene of {name}", event, places)
+    return finding, places[event]
 
 
 def network_figure(findings: Findings, name: str) -> Figure:

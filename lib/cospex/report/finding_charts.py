@@ -67,11 +67,8 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
     genes = np.array([findings.gene_numbers[row["gene"]] for row in regulators], int)
     blocks, samples, rows = [], [], []
     for k in (datasets := drawn_datasets(findings, finding)):
-        dataset = study.datasets[k]
-        order = np.lexsort((findings.tie_breaks(k), findings.scores_in(finding, first, k)))
-        order = thinned(order, findings.config["report"]["drawn_samples"])
-        note = share(len(order), len(dataset.samples), "sample")
-        blocks.append(Block(dataset.name, note, order.tolist()))
+        order, block = sample_block(findings, k, findings.scores_in(finding, first, k))
+        blocks.append(block)
         samples.append(findings.samples_of(k).start + order)
         values = [findings.standard(k, layer, members.nodes) for layer, members in shown.items()]
         if regulators:
@@ -102,6 +99,14 @@ def heat_map_chart(findings: Findings, finding: Finding) -> HeatMap:
         strips,
         [_STANDARD, *scales],
     )
+
+
+def sample_block(findings: Findings, k: int, score: NDArray) -> tuple[NDArray[np.intp], Block]:
+    """The samples of a dataset that a heat map shows, in the order of their score."""
+    dataset = findings.study.datasets[k]
+    order = np.lexsort((findings.tie_breaks(k), score))
+    order = thinned(order, findings.config["report"]["drawn_samples"])
+    return order, Block(dataset.name, share(len(order), len(score), "sample"), order.tolist())
 
 
 def standardising(findings: Findings, datasets: Sequence[int]) -> str:
@@ -159,14 +164,19 @@ def regulator_chart(findings: Findings, finding: Finding, gene: str | None = Non
 
 
 def scatter_panel(
-    dataset: str, x: NDArray, y: NDArray, layer: str, notes: Sequence[str] = (), digits: int = 2
+    dataset: str,
+    x: NDArray,
+    y: NDArray,
+    layer: str,
+    notes: Sequence[str] = (),
+    digits: tuple[int, int] = (2, 2),
 ) -> Panel | None:
-    """The samples that have both values, in no order of their table's. `digits` are x's."""
+    """The samples that have both values, in no order of their table's."""
     measured = np.flatnonzero(np.isfinite(x + y))
     order = measured[np.lexsort((x[measured], y[measured]))]
     if not len(kept := thinned(order, SCATTERED_SAMPLES)):
         return None
-    points = Series(rounded(x[kept], digits), rounded(y[kept]), LAYER_COLOURS[layer])
+    points = Series(rounded(x[kept], digits[0]), rounded(y[kept], digits[1]), LAYER_COLOURS[layer])
     return Panel(f"{dataset} ({share(len(kept), len(measured), 'sample')})", [points], notes)
 
 

@@ -238,6 +238,23 @@ class Findings:
             return layers["genes"].nodes
         return pd.unique(self.hosts[layers["exons"].nodes])
 
+    def member_event(self, finding: Finding, place: int) -> tuple[Row, bool]:
+        """Its row of the study's events, and whether its level rises with the score."""
+        members = finding.core.layers["exons"]
+        row = {name: column[members.nodes[place]] for name, column in self._event_columns.items()}
+        return row, bool(members.signs[place] > 0)
+
+    @cached_property
+    def _event_columns(self) -> dict[str, list]:
+        return {str(name): column.tolist() for name, column in self.study.nodes.exons.items()}
+
+    @cached_property
+    def inclusion_changes(self) -> dict[Hashable, NDArray[np.float64]]:
+        """Those of members.tsv, by finding."""
+        events = (own.members[own.members["layer"] == "exon"] for own in self.results.values())
+        groups = (group for own in events for group in own.groupby("family")["inclusion_change"])
+        return {name: changes.to_numpy(float) for name, changes in groups}
+
     @cached_property
     def hosts(self) -> NDArray[np.int32]:
         return self.study.nodes.hosts
@@ -340,10 +357,12 @@ class Findings:
             leaders = genes[hosts[best] if layers[0] == "exons" else best].tolist()
             own = terms[core.family]
             types = self.types[best].tolist() if layers[0] == "exons" else []
-            first = regulators[:_LISTED_REGULATORS]
-            marks = {"flagged": doubted, "within": not self.lone and row["within"]}
-            about = description(row | marks, leaders, types, own, first)
-            about = scored_description(row, leaders, types) if self.scored else about
+            if self.scored:
+                about = scored_description(row, leaders, types)
+            else:
+                first = regulators[:_LISTED_REGULATORS]
+                marks = {"flagged": doubted, "within": not self.lone and row["within"]}
+                about = description(row | marks, leaders, types, own, first)
             heaviness = {layer: grid[rank] for layer, grid in grids.items()}
             yield Finding(
                 *(kind, rank, row, core, heaviness, own),

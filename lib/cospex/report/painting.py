@@ -33,6 +33,7 @@ from cospex.report.charts import (
     Plot,
     Ranges,
     Scale,
+    Tracks,
 )
 
 _SIZE, _ROW, _MARGIN, _LEAST_WIDTH = 8, 0.155, 0.15, 5.5
@@ -277,6 +278,26 @@ def _ranges(chart: Ranges, sheet: Canvas) -> None:
             axes.plot(centre, y, "s", color=row.colour, mfc=fill, ms=4.5)
     sheet.width = max(sheet.width, left + span + 0.3 + _MARGIN)
     sheet.height += 0.27 + _ROW * len(axes.get_xlabel().splitlines())
+
+
+@_body.register
+def _tracks(chart: Tracks, sheet: Canvas) -> None:
+    left, span, step = _MARGIN + _width([row.label for row in chart.rows]) + 0.1, 6.0, 0.21
+    height = step * len(chart.rows)
+    axes = sheet.canvas(sheet.height, left + span, height)
+
+    def boxes(places: Sequence[tuple[int, int]], middle: float, size: float, colour: str) -> None:
+        unit = span / chart.width
+        bars = [(left + unit * start, unit * (end - start)) for start, end in places]
+        axes.broken_barh(bars, (middle - size / 2, size), color=colour, lw=0)
+
+    boxes(chart.shaded, height / 2, height, chart.shade)
+    for number, row in enumerate(chart.rows):
+        y = step * (number + 0.5)
+        axes.text(left - 0.1, y, row.label, ha="right", va="center")
+        boxes([(min(row.thin)[0], max(row.thin)[1])], y, 0.01, row.colour)
+        boxes(row.thin, y, 0.085, row.colour)
+        boxes(row.thick, y, 0.15, row.colour)
 
 
 def _along(axes: Axes, axis: Axis, room: float = np.inf) -> None:

@@ -5,21 +5,33 @@ import gzip
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from math import isfinite
 from typing import Any
 
+from cospex.events.plain_words import rising_form
 from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
 from cospex.report import finding_charts, quality_charts, study_charts
-from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Chart, HeatMap, rounded
+from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Block, Chart, rounded
 from cospex.report.descriptions import WARNINGS, Row, significant, term_order
+from cospex.report.event_charts import isoforms_chart, levels_chart
 from cospex.report.findings import Finding, Findings
 from cospex.report.score_chart import sample_scores_chart
 from cospex.report.trait_payload import trait_contents
-from cospex.report.wording import EVENT_TYPES, abridged, measure_title, plural, reference_title
+from cospex.report.wording import (
+    EVENT_TYPES,
+    abridged,
+    consequence_words,
+    measure_title,
+    plural,
+    reference_title,
+)
 from cospex.runtime.files import split_list
 
 _SCATTERED_REGULATORS = 3
+# In the whole page, so that its size does not grow with the findings.
+_DRAWN_EVENTS = 600
 _NAMED_MEMBERS = 8
 _LISTED_LINKS = 10
 _LISTED_PATHS = 20
@@ -62,7 +74,8 @@ def packed(findings: Findings, aliases: Sequence[Sequence[str]] = ()) -> str:
     # Few would search for a gene by its number.
     names = ["\t".join(n for n in own if not n.rpartition(":")[2].isdecimal()) for own in aliases]
     contents = _contents(findings) | trait_contents(findings) | {"aliases": names}
-    text = json.dumps(contents, default=_chart_fields, separators=(",", ":"), allow_nan=False)
+    fields = partial(_chart_fields, findings.names_samples)
+    text = json.dumps(contents, default=fields, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()
 
 
@@ -72,14 +85,17 @@ def _contents(findings: Findings) -> dict[str, Any]:
     labels = {layer: findings.labels[layer].tolist() for layer in ("genes", "exons")}
     ids = {"genes": genes["id"].tolist(), "exons": exons["id"].tolist()}
     names = dict(zip(ids["exons"] + ids["genes"], labels["exons"] + labels["genes"], strict=True))
-    drawn = findings.remembered(_drawn)
+    drawn = {finding for kind in findings.kinds for finding in findings.drawn(kind)}
+    with_events = sum("exons" in finding.core.layers for finding in drawn)
+    events_each = max(_DRAWN_EVENTS // max(with_events, 1), 1)
+    events_each = min(events_each, findings.config["report"]["drawn_members"])
     distinct = set(findings.distinct)
     terms: dict[tuple[str, str, str], int] = {}
     entries = [
         _entry(findings, finding)
         | _terms(finding, terms, names)
-        | {"charts": _charts(findings, finding, finding in drawn)}
-        | {"repeats": finding not in distinct}
+        | {"charts": _charts(findings, finding, finding in drawn, events_each)}
+        | {"drawn": finding in drawn, "repeats": finding not in distinct}
         for finding in findings.by_name.values()
     ]
     diagnostics = findings.diagnostics
@@ -116,10 +132,6 @@ def _contents(findings: Findings) -> dict[str, Any]:
     }
 
 
-def _drawn(findings: Findings) -> set[Finding]:
-    return {finding for kind in findings.kinds for finding in findings.drawn(kind)}
-
-
 def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
     facts = (
         *("q_value", "q_coupling", "q_recurrence"),
@@ -133,6 +145,8 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
             "signs": own.signs.tolist(),
             "stability": [_plain(share) for share in own.stability.round(2).tolist()],
         }
+    if "exons" in members:
+        members["exons"] |= _event_columns(findings, finding)
     regulators = _rows(finding.regulators, ("rank", *_EVIDENCE, "motif_q_value", "targets_q_value"))
     return {
         "name": finding.name,
@@ -145,7 +159,6 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
         "active": finding.core.datasets.tolist(),
         "inactive": findings.inactive(finding),
         "n_members": finding.row.get("n_members"),
-        "drawn": finding in findings.remembered(_drawn),
         "regulators": [
             row | {"gene": findings.gene_numbers[own["gene"]]}
             for row, own in zip(regulators, finding.regulators, strict=True)
@@ -153,6 +166,19 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
         "links": _rows(significant(finding.links)[:_LISTED_LINKS], ("other", *_EVIDENCE)),
         "overlaps": _rows(finding.overlaps, ("other", "n_shared")),
         "n_links": len(significant(finding.links)),
+    }
+
+
+def _event_columns(findings: Findings, finding: Finding) -> dict[str, list]:
+    places = range(len(finding.core.layers["exons"].nodes))
+    events = [findings.member_event(finding, place) for place in places]
+    changes = findings.inclusion_changes[finding.name].round(3).tolist()
+    return {
+        "frames": [row["frame"] for row, _ in events],
+        "consequences": [consequence_words(row["consequence"], up) for row, up in events],
+        "lengths": [row["length"] or None for row, _ in events],
+        "rises": [rising_form(*event) for event in events],
+        "changes": list(map(_plain, changes)),
     }
 
 
@@ -184,15 +210,17 @@ def _terms(
     }
 
 
-def _charts(findings: Findings, finding: Finding, drawn: bool) -> dict[str, Any]:
+def _charts(findings: Findings, finding: Finding, drawn: bool, n_events: int) -> dict[str, Any]:
     charts: dict[str, Any] = {
         "heaviness": finding_charts.heaviness_chart(findings, finding),
         "types": finding_charts.event_types_chart(findings, finding),
     }
     if drawn:
         charts["network"] = finding_charts.network_chart(findings, finding)
+    if drawn and "exons" in finding.core.layers:
+        charts["events"] = _event_charts(findings, finding, n_events)
     if drawn and findings.draws_samples:
-        charts["heatmap"] = _heat_map(findings, finding)
+        charts["heatmap"] = finding_charts.heat_map_chart(findings, finding)
         charts["measures"] = [
             quality_charts.measure_chart(findings, finding, name) for name in finding.follows
         ]
@@ -203,15 +231,21 @@ def _charts(findings: Findings, finding: Finding, drawn: bool) -> dict[str, Any]
     return charts
 
 
-def _heat_map(findings: Findings, finding: Finding) -> HeatMap:
-    """An anonymous sample's place in its table would lead back to its name."""
-    chart = finding_charts.heat_map_chart(findings, finding)
-    if findings.names_samples:
-        return chart
-    return replace(chart, blocks=[replace(b, samples=[0] * len(b.samples)) for b in chart.blocks])
+def _event_charts(findings: Findings, finding: Finding, limit: int) -> list[dict[str, Any]]:
+    charts = [
+        {
+            "isoforms": isoforms_chart(findings, finding, place),
+            "levels": levels_chart(findings, finding, place) if findings.draws_samples else None,
+        }
+        for place in range(len(finding.core.layers["exons"].nodes))[:limit]
+    ]
+    return charts if any(any(own.values()) for own in charts) else []
 
 
-def _chart_fields(part: object) -> dict[str, Any]:
+def _chart_fields(names_samples: bool, part: object) -> dict[str, Any]:
+    if isinstance(part, Block) and not names_samples:
+        # An anonymous sample's place in its table would lead back to its name.
+        part = replace(part, samples=[0] * len(part.samples))
     return vars(part) | {"form": type(part).__name__} if isinstance(part, Chart) else vars(part)
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cospex.report.charts import DIVERGING, MISSING, NO_VALUE, Block, HeatMap, Key, Scale, Strip
-from cospex.report.finding_charts import standardising, thinned, trait_tracks
+from cospex.report.charts import DIVERGING, MISSING, NO_VALUE, HeatMap, Key, Scale, Strip
+from cospex.report.finding_charts import sample_block, standardising, trait_tracks
 from cospex.report.findings import Finding, Findings
 from cospex.report.wording import plural, share
 
@@ -27,12 +27,8 @@ def sample_scores_chart(findings: Findings, limit: int = 40) -> HeatMap | None:
 
     shown, blocks, orders = sorted(every, key=interest)[:limit], [], {}
     for k in datasets:
-        order = np.lexsort((findings.tie_breaks(k), scores(shown[0], k)))
-        orders[k] = order = thinned(order, settings["drawn_samples"])
-        # An anonymous sample's place in its table would lead back to its name.
-        places = order.tolist() if findings.names_samples else [0] * len(order)
-        note = share(len(order), len(study.datasets[k].samples), "sample")
-        blocks.append(Block(study.datasets[k].name, note, places))
+        orders[k], block = sample_block(findings, k, scores(shown[0], k))
+        blocks.append(block)
     samples = np.concatenate([findings.samples_of(k).start + own for k, own in orders.items()])
     strips, scales = trait_tracks(findings, shown[0], samples)
     for kind in findings.kinds:

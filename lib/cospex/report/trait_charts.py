@@ -157,7 +157,7 @@ def _scatter(
             findings.scores_in(finding, layer, test["scope"]),
             layer,
             _notes(findings, finding, test),
-            _digits(np.nanmax(values) - np.nanmin(values)),
+            (_digits(np.nanmax(values) - np.nanmin(values)), 2),
         )
         for test in tests
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cospex.events import consequences
 from cospex.kinds import FAMILIES, Kind
 from cospex.mining.results import SIGNIFICANT
 
@@ -41,6 +42,18 @@ def reference_title(reference: str) -> str:
 
 def measure_title(measure: str) -> str:
     return _MEASURES.get(measure, measure)
+
+
+def consequence_words(consequence: str, up: bool) -> str:
+    """Of an event whose included form goes `up` with the score, or down."""
+    included, other = ("rising", "falling") if up else ("falling", "rising")
+    return {
+        consequences.UTR5: "5′ UTR",
+        consequences.UTR3: "3′ UTR",
+        consequences.NONCODING: f"no CDS in the {included} form",
+        consequences.NMD_ON_INCLUSION: f"NMD of the {included} form",
+        consequences.NMD_ON_SKIPPING: f"NMD of the {other} form",
+    }.get(consequence, consequence)
 
 
 def plural(kind: Kind) -> str:

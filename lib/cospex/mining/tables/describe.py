@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cospex.events.plain_words import rising_form
 from cospex.kinds import Kind
 from cospex.mining.model import Family, Layers, Module, Search, Stability, joined
 from cospex.mining.paper.cores import following
@@ -15,9 +16,11 @@ from cospex.mining.paper.definition import (
     coverage,
     maximal_clusters,
 )
+from cospex.mining.tables.inclusion_changes import inclusion_changes
 from cospex.mining.tables.marks import LayerValues, check_hosts, followed_measures, is_broad
 from cospex.mining.tables.places import Neighbourhoods
 from cospex.networks.build import layer_names
+from cospex.networks.stack import Oriented
 from cospex.profiles.checks.quality import measures_of
 from cospex.profiles.study import Study
 from cospex.stats.correlation import row_correlations
@@ -25,6 +28,7 @@ from cospex.stats.correlation import row_correlations
 Row = dict[str, Any]
 # The weights of a large set are taken for a few datasets at a time, up to this many.
 _WEIGHTS_AT_ONCE = 10**7
+_NO_EVENT = dict.fromkeys(("type", "rises", "frame", "consequence"), "")
 
 
 class Describer:
@@ -41,7 +45,6 @@ class Describer:
         self.names, self.layer_names = study.names, layer_names(study.nodes)
         self.ids = [getattr(study.nodes, layer)["id"].to_numpy() for layer in self.layer_names]
         self.symbols = study.nodes.genes["symbol"].to_numpy()
-        self.types = study.nodes.exons["type"].to_numpy()
         self.values = [
             [
                 LayerValues(getattr(dataset, layer), dataset.rows(layer), dataset.fitted_terms)
@@ -62,9 +65,10 @@ class Describer:
         }
         row = self._core(core, active, heaviness) | self._marks(core, active, scores)
         row |= {"stability": stability.whole, "unstable": stability.whole < self.min_stability}
+        events = self._events(core[-1], active, scores) if "exons" in self.layer_names else []
         return {
             "families": [row],
-            "members": list(self._members(core, memberships, stability)),
+            "members": list(self._members(core, memberships, stability, events)),
             "clusters": list(self._clusters(core, heaviness, active)) if self.of_families else [],
             "activity": list(self._activity(core, heaviness, active, scores)),
         }
@@ -121,8 +125,24 @@ class Describer:
             row["host_correlation"] = hosts.correlation
         return row
 
+    def _events(
+        self, members: Oriented, active: NDArray, scores: Mapping[int, list[NDArray]]
+    ) -> list[Row]:
+        """The columns that only events have. Scores are turned to rise with the first member."""
+        datasets, first = self.study.datasets, members.signs[0]
+        changes = inclusion_changes(
+            (datasets[k].values("exons", members.nodes), first * scores[k][-1]) for k in active
+        )
+        events = self.study.nodes.exons.iloc[members.nodes].to_dict("records")
+        return [
+            {name: event[name] for name in ("type", "frame", "consequence")}
+            | {"length": event["length"] or None, "inclusion_change": change}
+            | {"rises": rising_form(event, bool(sign == first))}
+            for event, sign, change in zip(events, members.signs, changes, strict=True)
+        ]
+
     def _members(
-        self, core: Module, memberships: list[NDArray], stability: Stability
+        self, core: Module, memberships: list[NDArray], stability: Stability, events: list[Row]
     ) -> Iterator[Row]:
         hosts = self.layers.hosts_of(core)
         for layer, (members, membership) in enumerate(zip(core, memberships, strict=True)):
@@ -135,9 +155,8 @@ class Describer:
                     "host": self.gene_ids[gene] if of_exons else "",
                     "membership": float(membership[place]),
                     "sign": members.signs[place] * members.signs[0],
-                    "type": self.types[node] if of_exons else "",
                     "stability": stability.members[layer][place],
-                }
+                } | (events[place] if of_exons else _NO_EVENT)
 
     def _clusters(self, core: Module, heaviness: NDArray, active: NDArray) -> Iterator[Row]:
         ranked = joined(core, following(self.layers, core, self.search))

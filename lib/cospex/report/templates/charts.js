@@ -244,7 +244,7 @@ function panelParts(chart, panel, [left, top, right, bottom]) {
 }
 
 function plotParts(chart, room) {
-  const [least, most, left] = chart.logarithmic ? [260, 600, 52] : [200, 300, 44];
+  const [least, most, left] = chart.logarithmic ? [260, 600, 52] : [200, 300, 50];
   const { across, width } = panelGrid(chart.panels.length, room, least, most);
   const headings = panelHeadings(chart.panels, width - left);
   const bottom = headings.top + (chart.logarithmic ? 192 : width - 48);

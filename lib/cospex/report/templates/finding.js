@@ -223,6 +223,7 @@ function findingFigures(finding) {
         `Heat maps and networks are drawn for the first ${count(outline.drawn)} ${plural}. Raise report.drawn_families in the config to draw this one.`,
       ),
     heatmap && figure(heatmap, "heatmap"),
+    finding.charts.events?.length > 0 && eventFigures(finding),
     measures.map((chart) => chart && figure(chart, "measure")),
     regulators.some(Boolean) && regulatorFigure(finding, regulators.findIndex(Boolean)),
     html(

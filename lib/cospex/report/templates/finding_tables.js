@@ -9,6 +9,44 @@ const EVIDENCE = [
   qColumn,
 ];
 
+function eventColumns({ nodes, rises, changes, lengths, frames, consequences }) {
+  return [
+    {
+      ...textColumn(
+        "Type",
+        "The kind of splicing event.",
+        (place) => outline.eventTypes[study.types[nodes[place]]],
+      ),
+      onlySaved: rises.every(Boolean),
+    },
+    {
+      ...textColumn(
+        "Rises with the score",
+        "The form that samples with a high score use more.",
+        (place) => rises[place],
+      ),
+      style: "phrase",
+    },
+    numberColumn(
+      "Change",
+      "Its inclusion in the top quarter of the score less that in the bottom quarter, averaged over the active datasets.",
+      (place) => changes[place],
+      (change) => `${change > 0 ? "+" : ""}${fixed(change)}`,
+    ),
+    numberColumn("Length", "In nt, of the stretch whose inclusion is measured.", (place) => lengths[place]),
+    textColumn(
+      "Frame",
+      "Kept if its two forms differ by a multiple of 3 nt. Empty where the annotation has no reading frame there.",
+      (place) => frames[place],
+    ),
+    textColumn(
+      "Consequence",
+      "From the annotation. NMD is nonsense-mediated decay: the form is in a target of it, and in no transcript that makes protein.",
+      (place) => consequences[place],
+    ),
+  ];
+}
+
 function memberListing(finding, layer, matchers) {
   const { nodes, membership, signs, stability } = finding.members[layer];
   const title = `${finding.name}: all ${counted(nodes.length, MEMBERS[layer])}`;
@@ -38,12 +76,7 @@ function memberListing(finding, layer, matchers) {
           nodes.every((node) => study.ids[layer][node] === study.labels[layer][node]) &&
           layer === "genes",
       },
-      layer === "exons" &&
-        textColumn(
-          "Type",
-          "The kind of splicing event.",
-          (place) => outline.eventTypes[study.types[nodes[place]]],
-        ),
+      ...(layer === "exons" ? eventColumns(finding.members.exons) : []),
       numberColumn(
         "Membership",
         "Its mean correlation weight to the other members in the active datasets, from 0 to 1.",

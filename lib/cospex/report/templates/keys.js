@@ -6,6 +6,7 @@ const FORMS = {
   Diagram: diagramParts,
   Curves: curvesParts,
   Ranges: rangesParts,
+  Tracks: tracksParts,
 };
 
 function keyEntry({ text, colour, shape }) {
