@@ -158,7 +158,8 @@ def test_a_users_own_sets_as_a_spreadsheet_saves_them(tmp_path):
     [
         ({"format_version": 2}, "line 2: `format_version` .* later cospex"),
         ({"sign": "sideways"}, "line 2: `sign` .* is no sign"),
-        ({"mean": "high"}, "`mean` .* is no number"),
+        ({"mean": "high"}, "`mean`: `high` is not a number"),
+        (dict.fromkeys(["mean", "sd", "membership", "score_spread"], "1,200"), "a thousands sep"),
         ({"layer": "protein"}, "is no layer"),
         ({"family": "sample"}, "cannot name a set"),
         ({"settings": "{"}, "`settings` is damaged"),

@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from cospex.readers.plain_numbers import read_plain_numbers
 from cospex.readers.table import Table, no_rows, open_table
 
 MISSING = frozenset(["", "na", "nan", "n/a", "#n/a", "<na>", "null", "none", ".", "-", "–", "—"])
+SIGNS = {"1": 1, "+1": 1, "+": 1, "up": 1, "-1": -1, "\u22121": -1, "-": -1, "down": -1}
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([, '’\xa0\u202f]\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([. '’\xa0\u202f]\d{3})+(,\d*)?"),
@@ -54,7 +55,9 @@ def _read_rows(
     try:
         lines, text, matrix = _read(table, [ids, *labels], columns, None)
     except ValueError:
-        lines, text, matrix = _read(table, [ids, *labels], columns, _decimal_mark(table, columns))
+        cells = ((line, table.header[c], row[c]) for line, row in full_rows(table) for c in columns)
+        mark = _decimal_mark(str(table.path), cells)
+        lines, text, matrix = _read(table, [ids, *labels], columns, mark)
     index = pd.Index([cells[0] for cells in text], dtype=str)
     if index.empty:
         raise no_rows(table)
@@ -72,11 +75,30 @@ def _read_rows(
         )
     if np.isinf(matrix).any():
         row, place = np.argwhere(np.isinf(matrix))[0]
-        raise InputError(
-            f"{table.path}, line {lines[row]}, column `{table.header[columns[place]]}`: "
-            "the value is infinite. Write a number, or NA if it is missing."
-        )
+        raise _infinite(table.path, lines[row], table.header[columns[place]])
     return [list(column) for column in zip(*text, strict=True)], matrix
+
+
+def text_numbers(text: pd.DataFrame, source: str, whole: Sequence[str] = ()) -> pd.DataFrame:
+    """Cells of `Table.text` as numbers, NaN where missing. In the `whole` columns, such as
+    places, a comma can only part the thousands."""
+    text = text.assign(**{name: text[name].str.replace(",", "") for name in whole})
+    try:
+        numbers = text.mask(text.isin(["", "NA"]), "nan").astype(float)
+    except ValueError:
+        cells = ((line, name, cell) for name in text for line, cell in text[name].items())
+        mark = _decimal_mark(source, cells)
+        numbers = text.map(lambda cell: parse_number(cell, mark)).astype(float)
+    for row, column in np.argwhere(np.isinf(numbers.to_numpy())):
+        raise _infinite(source, text.index[row], text.columns[column])
+    return numbers
+
+
+def _infinite(source: str | Path, line: int, column: str) -> InputError:
+    return InputError(
+        f"{source}, line {line}, column `{column}`: the value is infinite. Write a number, or NA "
+        "if it is missing."
+    )
 
 
 def sampled_numbers(table: Table, columns: Sequence[int], count: int) -> pd.DataFrame:
@@ -160,32 +182,32 @@ def _parsed(cell: str, mark: str) -> float | None:
         return None
 
 
-def _decimal_mark(table: Table, columns: Sequence[int]) -> str:
-    """The mark under which every cell is a number. `1,234` alone does not tell."""
+def _decimal_mark(source: str, cells: Iterable[tuple[int, str, str]]) -> str:
+    """The mark under which every cell, after its line and column, is a number. `1,234` alone
+    does not tell."""
     needs: dict[str, str] = {}
     doubtful = ""
-    for line, cells in full_rows(table):
-        for column in columns:
-            point, comma = _parsed(cells[column], "."), _parsed(cells[column], ",")
-            if point is not None and (point == comma or math.isnan(point)):
-                continue
-            place = f"line {line}, column `{table.header[column]}`: `{cells[column].strip()}`"
-            if point is None and comma is None:
-                raise InputError(
-                    f"{table.path}, {place} is not a number. Write one, or NA if it is missing."
-                )
-            if point is None or comma is None:
-                needs.setdefault("," if point is None else ".", place)
-            elif "," in cells[column]:
-                doubtful = doubtful or place
+    for line, column, cell in cells:
+        point, comma = _parsed(cell, "."), _parsed(cell, ",")
+        if point is not None and (point == comma or math.isnan(point)):
+            continue
+        place = f"line {line}, column `{column}`: `{cell.strip()}`"
+        if point is None and comma is None:
+            raise InputError(
+                f"{source}, {place} is not a number. Write one, or NA if it is missing."
+            )
+        if point is None or comma is None:
+            needs.setdefault("," if point is None else ".", place)
+        elif "," in cell:
+            doubtful = doubtful or place
     if len(needs) == 2:
         raise InputError(
-            f"{table.path}, {needs[',']} has a decimal comma, but {needs['.']} a decimal point. "
+            f"{source}, {needs[',']} has a decimal comma, but {needs['.']} a decimal point. "
             "Use one of them throughout."
         )
     if needs or not doubtful:
         return next(iter(needs), ".")
     raise InputError(
-        f"{table.path}, {doubtful} may hold a decimal comma or a thousands separator. "
+        f"{source}, {doubtful} may hold a decimal comma or a thousands separator. "
         "Save the table with decimal points and no thousands separators."
     )

@@ -12,6 +12,7 @@ from cospex.errors import InputError
 from cospex.events.event_ids import event_ids
 from cospex.kinds import EXPRESSION, FAMILIES, KINDS, SPLICING, Kind
 from cospex.readers.ids import named
+from cospex.readers.numbers import SIGNS, text_numbers
 from cospex.readers.splicing.events import event_type
 from cospex.readers.table import column_key, read_table
 from cospex.replication.signatures import COLUMNS, FORMAT_VERSION, SETTINGS
@@ -19,7 +20,8 @@ from cospex.runtime.files import TEXT_MARK
 
 MOST_MEMBERS = 1_000_000
 _LAYERS = {"gene": "genes", "exon": "exons", "event": "exons"}
-_SIGNS = {"1": 1, "+1": 1, "+": 1, "up": 1, "-1": -1, "\u22121": -1, "-": -1, "down": -1}
+_PLACES = ["start", "end"]
+_VALUES = ["mean", "sd", "membership", "score_spread"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,6 @@ class Signatures:
 
     members: pd.DataFrame
     settings: Config
-    source: str
 
     def of_kind(self, kind: Kind) -> pd.DataFrame:
         return self.members[self.members["kind"] == kind.name]
@@ -70,15 +71,16 @@ def _checked(text: pd.DataFrame, source: str) -> Signatures:
             "study that found nothing says what to try."
         )
     cells = _Cells(text.reindex(columns=COLUMNS, fill_value="").astype(str), source)
+    numbers = text_numbers(cells.table[["format_version", *_PLACES, *_VALUES]], source, _PLACES)
     cells.refuse(
-        cells.numbers("format_version") > FORMAT_VERSION,
+        numbers["format_version"] > FORMAT_VERSION,
         "format_version",
         f"is of a later cospex, and this one reads {FORMAT_VERSION}. Upgrade it",
     )
     members = cells.table.assign(
         **{name: cells.table[name].map(named) for name in ("symbol", "host", "type", "chrom")},
-        **{name: cells.numbers(name) for name in ("mean", "sd", "membership", "score_spread")},
-        **{name: cells.numbers(name).fillna(0).astype(int) for name in ("start", "end")},
+        **numbers[_VALUES],
+        **numbers[_PLACES].fillna(0).astype(int),
     )
     cells.refuse(
         members["family"].isin(["", "dataset", "sample"]), "family", "cannot name a set. Rename it"
@@ -107,7 +109,7 @@ def _checked(text: pd.DataFrame, source: str) -> Signatures:
         sd=members["sd"].replace(0, np.nan),
     )
     members["class"] = members["class"].mask(members["class"] == "", "untested")
-    return Signatures(members.reset_index(drop=True), cells.settings(), source)
+    return Signatures(members.reset_index(drop=True), cells.settings())
 
 
 def _kinds(members: pd.DataFrame) -> pd.Series:
@@ -132,18 +134,6 @@ class _Cells:
             cell = f" (`{self.table.at[line, column]}`)" * bool(self.table.at[line, column])
             raise InputError(f"{self.source}, line {line}: `{column}`{cell} {problem}.")
 
-    def numbers(self, column: str) -> pd.Series:
-        cells = self.table[column].map(named)
-        # A spreadsheet may write a decimal comma, or part the thousands of a place.
-        plain = cells.str.replace(",", "" if column in ("start", "end") else ".")
-        numbers = pd.to_numeric(plain, errors="coerce").astype(float)
-        self.refuse(
-            ~np.isfinite(numbers) & (cells != ""),
-            column,
-            "is no number. Mend it, or leave it empty",
-        )
-        return numbers
-
     def layers(self, described_as_event: pd.Series) -> pd.Series:
         cells = self.table["layer"].str.lower().str.removesuffix("s")
         self.refuse(~cells.isin(["", *_LAYERS]), "layer", "is no layer. Write `gene` or `exon`")
@@ -153,7 +143,7 @@ class _Cells:
     def signs(self) -> pd.Series:
         """Sets without any are all up."""
         cells = self.table["sign"].str.lower().str.removesuffix(".0")
-        signs = cells.map(_SIGNS if cells.any() else {"": 1})
+        signs = cells.map(SIGNS if cells.any() else {"": 1})
         self.refuse(signs.isna(), "sign", "is no sign. Write 1 or -1")
         return signs.astype(int)
 
