@@ -17,5 +17,6 @@ references:
   genome: results/example/references/genome.fa
   tf_motifs: results/example/references/motifs.jaspar
   splicing_motifs: results/example/references/ATtRACT.zip
+  splicing_targets: results/example/references/knockdowns.tsv
   interactions: results/example/references/interactions.tsv
   regulators: results/example/references/regulators.tsv

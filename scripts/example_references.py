@@ -7,6 +7,7 @@ with running(snakemake):
     write_references(
         read_annotation(snakemake.input.annotation),
         read_result(snakemake.input.truth, ["module", "genes", "exons"]),
+        read_result(snakemake.input.regulation, ["regulator", "exons", "rising"]),
         dict(snakemake.output.items()),
         snakemake.params.seed,
     )

@@ -8,7 +8,6 @@ import pytest
 from profiles.indexed import assert_same, index
 from tool_files.written import expression, gtf, ready, save, sheet
 
-from cospex.associations.candidates import Candidates
 from cospex.enrichment.gene_index import GeneIndex
 from cospex.profiles.synonyms import read_synonyms
 from cospex.readers.annotation import read_annotation
@@ -49,9 +48,9 @@ def test_a_doubtful_former_name_names_no_gene(name, symbol):
 def test_a_factor_is_not_taken_for_a_gene_by_a_contested_name():
     table = [GeneNames("CSTA", [], ["STF1", "STFA"], []), GeneNames("PDX1", [], [], ["STF-1"])]
     genes = pd.DataFrame({"id": ["CSTA"], "symbol": [""]})
-    known = Candidates.everyone(genes, GeneIndex(genes, table))
-    assert [known.index.symbol(name) for name in ("STF1", "STFA")] == ["STF1", "CSTA"]
-    assert [known.ids(name) for name in ("STF1", "STFA")] == [[], ["CSTA"]]
+    known = GeneIndex(genes, table)
+    assert [known.symbol(name) for name in ("STF1", "STFA")] == ["STF1", "CSTA"]
+    assert [known.protein_rows(name) for name in ("STF1", "STFA")] == [[], [0]]
 
 
 @pytest.mark.parametrize(

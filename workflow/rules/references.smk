@@ -55,6 +55,7 @@ if SETTINGS["example"]:
         input:
             annotation=f"{EXAMPLE_FOLDER}/genes.gtf",
             truth=f"{EXAMPLE_FOLDER}/truth.tsv",
+            regulation=f"{EXAMPLE_FOLDER}/regulation.tsv",
         output:
             **EXAMPLE_REFERENCES,
         log:

@@ -32,10 +32,6 @@ class Candidates:
     def everyone(cls, genes: pd.DataFrame, index: GeneIndex | None = None) -> "Candidates":
         return cls(np.arange(len(genes)), "all expressed genes", genes, index or GeneIndex(genes))
 
-    def ids(self, name: str) -> list[str]:
-        """The study's ids for a database's name of a factor."""
-        return [self.genes["id"].iloc[row] for row in self.index.protein_rows(name)]
-
 
 def named_candidates(
     names: Iterable[str], genes: pd.DataFrame, index: GeneIndex | None = None

@@ -5,13 +5,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import log_ndtr
 
 from cospex.associations.numbered_cores import Core
 from cospex.associations.peers import LEAST_STRATUM, Following, Pool
 from cospex.associations.sample_scores import Scorer
+from cospex.mining.results import SIGNIFICANT
 from cospex.profiles.study import Dataset, Study
 from cospex.profiles.subjects import subject_numbers
 from cospex.stats.correlation import correlate, sampling_z
+from cospex.stats.e_values import prior_weights
 from cospex.stats.fdr import benjamini_hochberg
 from cospex.stats.pooling import Weighted, two_sided
 from cospex.stats.ranks import normal_scores
@@ -72,29 +75,44 @@ def follow(whole: Study, cores: Sequence[Core], n_rows: int, comparison: Compari
     return pool.total()
 
 
-def tested_pairs(found: Following, own: Sequence[Core], most: int | None = None) -> pd.DataFrame:
+def tested_pairs(
+    found: Following, own: Sequence[Core], most: int | None = None, log_odds: NDArray | None = None
+) -> pd.DataFrame:
     """The `core` and `row` of each pair that recurs, with its evidence and `rank` in its core, the
-    best first. Each of the `own` cores lists at `most` so many."""
+    best first. Each of the `own` cores lists at `most` so many.
+
+    `log_odds`, from independent evidence, weigh the p-values and add to `evidence`, which orders
+    the significant pairs and then the others.
+    """
     # A cohort's own finding has no second dataset.
     tested = found.n_groups >= np.array([[min(len(core.datasets), _LEAST_GROUPS)] for core in own])
-    every = np.full(tested.shape, np.inf)
-    every[tested] = two_sided(found.z[tested])
-    listed = tested
-    if most:
-        listed = tested & (every <= np.partition(every, most - 1, axis=1)[:, [most - 1]])
-    cores, rows = places = np.nonzero(listed)
-    p_values, correlation = every[places], found.correlation[places]
+    log_odds = np.zeros(tested.shape, np.float32) if log_odds is None else log_odds
+    z = found.z[tested]
+    p_values = np.minimum(two_sided(z) / prior_weights(log_odds, tested)[tested], 1)
+    cores, rows = np.nonzero(tested)
     table = pd.DataFrame(
         {
             "core": cores,
             "row": rows,
-            "correlation": correlation.astype(float).round(4),
-            "n_datasets": found.n_datasets[places],
+            "correlation": found.correlation[tested].astype(float).round(4),
+            "n_datasets": found.n_datasets[tested],
             "p_value": p_values,
-            "q_value": benjamini_hochberg(every[tested])[listed[tested]],
-        }
+            "q_value": benjamini_hochberg(p_values),
+            "expression_p_value": two_sided(z),
+        },
+        copy=False,
     )
-    table = table.iloc[np.lexsort((-np.abs(correlation), p_values))]
+    surprise = -log_ndtr(-np.abs(z, dtype=float)) - np.log(2)
+    table["evidence"] = evidence = (surprise + log_odds[tested]) / np.log(10)
+    significant = table["q_value"] <= SIGNIFICANT
+    table["n_significant"] = np.bincount(cores, significant)[cores]
+    merit = evidence + significant * (evidence.max(initial=0) + 1)
+    if most:  # Sorting all genes for all findings would take longer than testing them.
+        merits = np.full(tested.shape, -np.inf)
+        merits[tested] = merit
+        merit = merit[merit >= np.partition(merits, -most, axis=1)[cores, -most]]
+    table = table.loc[merit.index]
+    table = table.iloc[np.lexsort((-table["correlation"].abs(), -merit))]
     table["rank"] = table.groupby("core").cumcount() + 1
     return table[table["rank"] <= most] if most else table
 

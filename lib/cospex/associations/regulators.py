@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from cospex.associations.evidence import best_lines, log_odds, no_tests, with_lines
 from cospex.associations.following_scores import (
     Compared,
     compare,
@@ -31,10 +32,13 @@ _VARIATIONS = 4
 
 
 def find_regulators(
-    whole: Study, results: Mapping[Kind, Results], candidates: NDArray | None = None
+    whole: Study,
+    results: Mapping[Kind, Results],
+    candidates: NDArray | None = None,
+    tests: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """regulators.tsv, without the references' evidence. `candidates` are rows of the study's
-    genes, by default all."""
+    """regulators.tsv. `candidates` are rows of the study's genes, by default all, and `tests` are
+    the `reference_tests`."""
     genes = whole.nodes.genes
     candidates = np.arange(len(genes)) if candidates is None else np.unique(candidates)
     kinds = [kind for kind in (FAMILIES, SPLICING) if kind in results]
@@ -43,10 +47,15 @@ def find_regulators(
         return no_rows("regulators")
     comparison = _Candidates(whole, cores, candidates)
     most = _BEST_LISTED if len(candidates) > _ALL_LISTED else None
-    table = tested_pairs(follow(whole, cores, len(candidates), comparison), cores, most)
-    table = table.sort_values(["core", "rank"], ignore_index=True)
+    found = follow(whole, cores, len(candidates), comparison)
+    families = [core.family for core in cores]
+    lines = best_lines(
+        no_tests() if tests is None else tests, families, candidates, found.correlation
+    )
+    table = tested_pairs(found, cores, most, log_odds(lines, found.z.shape))
+    table = with_lines(table.sort_values(["core", "rank"], ignore_index=True), lines)
     named = genes.iloc[candidates[table["row"]]]
-    table["family"] = np.array([core.family for core in cores])[table["core"]]
+    table["family"] = np.array(families)[table["core"]]
     table["gene"], table["symbol"] = named["id"].to_numpy(), named["symbol"].to_numpy()
     return table.reindex(columns=COLUMNS["regulators"])
 

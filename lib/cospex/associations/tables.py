@@ -12,7 +12,9 @@ _EVIDENCE = ["correlation", "n_datasets", "p_value", "q_value"]
 COLUMNS = {
     "regulators": [
         *("family", "rank", "gene", "symbol", *_EVIDENCE),
-        *("motif_q_value", "targets_q_value"),
+        *("motif_q_value", "targets_q_value", "support", "evidence", "expression_p_value"),
+        *("motif_p_value", "motif_region", "motif_agreement"),
+        *("targets_p_value", "targets_agreement"),
     ],
     "links": ["splicing", "expression", *_EVIDENCE],
     "traits": [
@@ -26,7 +28,7 @@ COLUMNS = {
 }
 _TEXT = [
     *("family", "gene", "symbol", "splicing", "expression", "programme"),
-    *("layer", "trait", "dataset", "level", "test"),
+    *("layer", "trait", "dataset", "level", "test", "support", "motif_region"),
 ]
 
 
@@ -73,7 +75,8 @@ def read_associations(paths: ResultPaths, folder: str | Path = ".") -> Associati
 
 
 def _with_all_columns(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    """Earlier releases wrote no subjects and no intervals."""
+    """Earlier releases wrote no subjects, no intervals and no lines of evidence."""
     if name == "sample_traits" and "subject" not in table:
         table = table.assign(subject=table["sample"])
+    table = table.assign(**{key: "" for key in COLUMNS[name] if key in _TEXT and key not in table})
     return table.reindex(columns=list(dict.fromkeys([*COLUMNS[name], *table.columns])))

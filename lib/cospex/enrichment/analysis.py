@@ -73,15 +73,12 @@ def sets_to_test(results: Results, nodes: Nodes, reference: Reference) -> list[F
         {name: row for row, name in enumerate(layer["id"].tolist())}
         for layer in (nodes.genes, nodes.exons)
     )
-    place_of = {row: place for place, row in enumerate(reference.universe)}
     hosts = nodes.hosts
 
     def members(gene_cell: str, exon_cell: str) -> NDArray[np.intp]:
         genes, exons = _rows(gene_cell, gene_row), _rows(exon_cell, exon_row)
         rows = {"genes": genes, "exons": exons, "genes_and_hosts": [*genes, *hosts[exons]]}
-        places = sorted(place_of[row] for row in rows[reference.tested] if row in place_of)
-        _, first_of_locus = np.unique(reference.loci[places], return_index=True)
-        return np.array(places, np.intp)[np.sort(first_of_locus)]
+        return reference.places(rows[reference.tested])
 
     columns = ["family", "genes", "exons"]
     families = {

@@ -1,13 +1,14 @@
 """Read all of a study's references, and collect what is wrong."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cospex.config import Config
 from cospex.config.addresses import local_path
 from cospex.enrichment import loading
 from cospex.enrichment.gene_index import GeneIndex
+from cospex.enrichment.knockdown_targets import match_targets
 from cospex.enrichment.plan import MOTIFS, Analysis, addresses, make_plan
 from cospex.enrichment.protein_paths import match_factors
 from cospex.enrichment.reference_store import LaidReferences
@@ -62,7 +63,7 @@ def check_references(config: Config, nodes: Nodes | None) -> ReferenceCheckup:
 def lay_references(analyses: Sequence[Analysis], nodes: Nodes) -> LaidReferences:
     """Read each file once, for a whole study's `nodes`, and raise all problems at once."""
     if not analyses:
-        return LaidReferences({})
+        return LaidReferences()
     laid, problems = _read(analyses, analyses[0].gene_ids, analyses[0].taxon, nodes, (), scan=True)
     if problems:
         raise InputError("\n".join(dict.fromkeys(problems)))
@@ -80,6 +81,7 @@ def _read(
     """What could be laid, and the problems. Without the slow `scan`, motifs are only checked."""
     problems: list[str] = []
     index, network, references = None, None, {}
+    sequences, targets, motifs = None, None, {}
     if gene_ids not in absent:
         with noting(problems):
             table = read_gene_table(gene_ids, taxon) if gene_ids else []
@@ -97,14 +99,22 @@ def _read(
                     bound = [term for name in with_factors for term in terms[name]]
                     min_rate = analysis.settings["min_match_rate"]
                     match_factors(network, analysis.files[""], bound, min_rate)
-            elif scan or analysis.name not in MOTIFS:
-                references[analysis.name] = loading.load_reference(analysis, nodes, index)
-                terms[analysis.name] = references[analysis.name].terms
+            elif analysis.name == "words":
+                sequences = loading.load_sequences(analysis, nodes, glance=not scan)
+            elif analysis.name == "splicing_targets":
+                min_rate = analysis.settings["min_match_rate"]
+                targets = match_targets(loading.load_knockdowns(analysis), nodes, index, min_rate)
             else:
-                motifs = loading.load_motifs(analysis)
-                loading.check_motif_genome(analysis, nodes, glance=True)
-                terms[analysis.name] = loading.with_symbols([m.term for m in motifs], index)
-    return LaidReferences(references, network), problems
+                if analysis.name in MOTIFS:
+                    motifs[analysis.name] = loading.named_motifs(analysis, index)
+                if scan or analysis.name not in MOTIFS:
+                    references[analysis.name] = loading.load_reference(analysis, nodes, index)
+                    terms[analysis.name] = references[analysis.name].terms
+                else:
+                    loading.check_motif_genome(analysis, nodes, glance=True)
+                    terms[analysis.name] = [motif.term for motif in motifs[analysis.name]]
+    rna_motifs = motifs.get("splicing_motifs", ())
+    return LaidReferences(references, network, sequences, rna_motifs, targets), problems
 
 
 def _parse(analysis: Analysis, absent: Collection[str]) -> None:
@@ -116,11 +126,13 @@ def _parse(analysis: Analysis, absent: Collection[str]) -> None:
             read_ontology(path)
         elif analysis.name == "go":
             read_annotations(path, analysis.taxon)
-        elif analysis.name in MOTIFS:
+        elif analysis.name in (*MOTIFS, "words"):
             if role == "genome":
                 first_chromosome(path)
             elif not role:
                 loading.load_motifs(analysis)
+        elif analysis.name == "splicing_targets":
+            loading.load_knockdowns(replace(analysis, files={role: path}))
         elif analysis.name == "interactions":
             read_interactions(path, analysis.taxon)
         elif loading.is_peaks(analysis):

@@ -47,7 +47,9 @@ class EnrichmentTest:
         self.term_sizes = self.membership.sum(axis=0)
         self.strata = np.zeros(self.universe, np.intp) if strata is None else strata
         self._stratum_sizes = np.bincount(self.strata)
-        in_stratum = csr_array(self.strata == np.arange(len(self._stratum_sizes))[:, np.newaxis])
+        in_stratum = csr_array(
+            (np.ones(self.universe, bool), (self.strata, np.arange(self.universe)))
+        )
         # Terms with the same count of nodes in each stratum share a distribution.
         profiles, profile_of = np.unique(
             (in_stratum @ self.membership).toarray().T, axis=0, return_inverse=True
@@ -94,6 +96,20 @@ class EnrichmentTest:
         p_values = np.ones(self.n_terms)
         p_values[found.terms] = found.p_values
         return p_values
+
+    def chances(self, nodes: NDArray[np.intp]) -> NDArray[np.float64]:
+        """For each node of the universe, that of being in a random set like this one."""
+        return self._drawn_shares(nodes)[self.strata]
+
+    def expected(self, nodes: NDArray[np.intp]) -> NDArray[np.float64]:
+        """The mean overlap of such a set with every term."""
+        shares = self._drawn_shares(nodes)
+        drawn = np.flatnonzero(shares)
+        return (self._profiles[:, drawn] @ shares[drawn])[self._profile_of]
+
+    def _drawn_shares(self, nodes: NDArray[np.intp]) -> NDArray[np.float64]:
+        sizes = self._stratum_sizes
+        return np.bincount(self.strata[nodes], minlength=len(sizes)) / np.maximum(sizes, 1)
 
     def q_values(self, *sets: NDArray[np.intp]) -> NDArray[np.float64]:
         """The q-value of every term in each set in turn, corrected together."""

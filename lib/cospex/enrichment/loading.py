@@ -1,10 +1,12 @@
 """Read the files of an analysis, check that they fit the study, and lay them over its nodes."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import pandas as pd
 
 from cospex.enrichment.assembly import check_genome, check_peaks
+from cospex.enrichment.event_sequences import EventSequences, read_event_sequences
 from cospex.enrichment.gene_index import GeneIndex
 from cospex.enrichment.motif_reference import around_exons, in_promoters
 from cospex.enrichment.plan import MOTIFS, Analysis
@@ -19,6 +21,7 @@ from cospex.readers.references.gene_sets import GeneSets, Term, read_gmt, read_t
 from cospex.readers.references.gene_table import read_gene_table
 from cospex.readers.references.go import read_go
 from cospex.readers.references.interactions import read_interactions
+from cospex.readers.references.knockdowns import read_knockdowns
 from cospex.readers.references.motifs import Motif, read_motifs
 from cospex.readers.references.peaks import holds_peaks, read_peaks
 
@@ -48,6 +51,24 @@ def load_network(analysis: Analysis, index: GeneIndex) -> ProteinNetwork:
     return ProteinNetwork((symbol[first], symbol[second]) for first, second in edges)
 
 
+def load_knockdowns(analysis: Analysis) -> dict[str, pd.DataFrame]:
+    """By their key in the config, or else by their path."""
+    tables = defaultdict(list)
+    for role, path in analysis.files.items():
+        key = role.rpartition("/")[0]
+        tables[key or path].append(read_knockdowns(path, key))
+    return {source: pd.concat(own, ignore_index=True) for source, own in tables.items()}
+
+
+def load_sequences(analysis: Analysis, nodes: Nodes, glance: bool) -> EventSequences | None:
+    """None for a `glance`, and where no event has a place: the genome may be for promoters."""
+    if exon_windows(nodes.exons, 0).empty:
+        return None
+    check_motif_genome(analysis, nodes, glance)
+    genome, flank = analysis.files["genome"], analysis.settings["intron_flank"]
+    return None if glance else read_event_sequences(genome, nodes.exons, flank)
+
+
 def gene_index(analysis: Analysis, nodes: Nodes) -> GeneIndex:
     table = read_gene_table(analysis.gene_ids, analysis.taxon) if analysis.gene_ids else []
     return GeneIndex(nodes.genes, table)
@@ -72,6 +93,13 @@ def load_gene_sets(analysis: Analysis) -> GeneSets:
     if analysis.name == "tf_targets":
         return read_target_gmt(files[""], taxon)
     return read_gmt(files[""])
+
+
+def named_motifs(analysis: Analysis, index: GeneIndex) -> list[Motif]:
+    """With factors under their current symbols."""
+    motifs = load_motifs(analysis)
+    terms = with_symbols([motif.term for motif in motifs], index)
+    return [replace(motif, term=term) for motif, term in zip(motifs, terms, strict=True)]
 
 
 def load_motifs(analysis: Analysis) -> list[Motif]:

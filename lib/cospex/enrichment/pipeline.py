@@ -9,6 +9,7 @@ import pandas as pd
 from cospex.config import Config
 from cospex.enrichment.analysis import analyse
 from cospex.enrichment.coupling import analyse_coupling
+from cospex.enrichment.event_tables import event_tables
 from cospex.enrichment.folds import fold_tables
 from cospex.enrichment.frequent import frequent_factors, frequent_terms
 from cospex.enrichment.plan import TRANSCRIPTION
@@ -61,6 +62,8 @@ def enrich(
         0 if kind.layer else config["mining"]["min_heaviness"],
     )
     matches = [(name, *astuple(outcome.match)) for name, outcome in outcomes.items()]
+    if len(part.exons) and laid.targets:
+        matches.append(("splicing_targets", *astuple(laid.targets.match)))
     return Enrichment(
         enriched,
         *fold_tables(outcomes, results, *minima),
@@ -69,4 +72,5 @@ def enrich(
         matches=pd.DataFrame(matches, columns=COLUMNS["matches"]),
         skipped=pd.DataFrame(skipped.items(), columns=COLUMNS["skipped"]),
         pairs=pairs,
+        **event_tables(laid, part, results, settings),
     )

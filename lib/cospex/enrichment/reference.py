@@ -18,6 +18,7 @@ from cospex.kinds import SPLICING, Kind
 from cospex.profiles.study import Nodes
 from cospex.readers.references.factor_names import factors_of
 from cospex.readers.references.gene_sets import GeneSets, Term, incidence
+from cospex.stats.rows import rows_among
 from cospex.stats.strata import LEAST_STRATUM, narrow_strata
 
 Tested = Literal["genes", "genes_and_hosts", "exons"]
@@ -28,8 +29,8 @@ _LARGE_TERM, _LEAST_FOR_LARGE_TERMS = 0.05, 20
 
 @dataclass(frozen=True)
 class Reference:
-    """`universe` lists rows of the genes or exons. `membership`, `covariates`, `classes` and
-    `loci` have a row for each of those, and `matched` for every gene or exon.
+    """`universe` lists ascending rows of the genes or exons. `membership`, `covariates`,
+    `classes` and `loci` have a row for each of those, and `matched` for every gene or exon.
 
     A node is compared with those of its class and of like covariates. Members of one locus count
     once in a tested set. The files hold `ids` entries, which meet the nodes `by_name` or by place.
@@ -45,6 +46,25 @@ class Reference:
     matched: NDArray[np.bool_]
     ids: int
     by_name: bool = False
+
+    @classmethod
+    def of_events(
+        cls,
+        terms: list[Term],
+        membership: csr_array,
+        universe: NDArray[np.intp],
+        covariates: NDArray[np.float64],
+        classes: NDArray[np.intp],
+        loci: NDArray[np.intp],
+    ) -> "Reference":
+        """One that is no row of matches.tsv."""
+        none = np.zeros(0, bool)
+        return cls(terms, membership, "exons", universe, covariates, classes, loci, none, 0)
+
+    def places(self, rows: NDArray | Sequence[int]) -> NDArray[np.intp]:
+        """Of those nodes that are in the universe, ascending, and the first of each locus."""
+        places = rows_among(self.universe, np.unique(rows))[0]
+        return places[np.sort(np.unique(self.loci[places], return_index=True)[1])]
 
     @cached_property
     def strata(self) -> NDArray[np.intp]:

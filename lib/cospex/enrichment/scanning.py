@@ -15,6 +15,8 @@ _PSEUDO_FREQUENCY = 0.01
 # Scores are whole hundredths of a bit, so that sums and thresholds are exact.
 _STEPS_PER_BIT = 100
 _UNKNOWN_BASE_SCORE = -1e6
+# A word that fits a motif has this many bases in it, and this share of its best score.
+_LEAST_ALIGNED, _MOST = 4, 2 / 3
 _TO_KNOWN = {code: "N" for code in range(256) if chr(code) not in _BASES}
 
 
@@ -52,6 +54,26 @@ def scan(
         holders.append(np.flatnonzero(holds))
     columns = np.repeat(np.arange(len(motifs)), [len(rows) for rows in holders])
     return incidence(np.concatenate(holders), columns, (len(sequences), len(motifs)))
+
+
+def fitting_factors(word: str, motifs: Sequence[Motif], p_value: float) -> list[str]:
+    """Those with a motif of which the word can be most of a site."""
+    letters = np.array([_BASES.index(base) for base in word])
+    fitting = (m for m in motifs if any(_fits(letters, *own) for own in _patterns(m, p_value)))
+    return sorted({name for motif in fitting for name in motif.term.factors or [motif.term.id]})
+
+
+def _fits(letters: NDArray, scores: NDArray[np.int64], threshold: int) -> bool:
+    """With the motif's best bases around it, the word is a site."""
+    best = scores.max(axis=1)
+    least = max(_LEAST_ALIGNED, min(len(letters), len(scores)) - 1)
+    for shift in range(least - len(letters), len(scores) - least + 1):
+        at = np.arange(max(shift, 0), min(shift + len(letters), len(scores)))
+        covered = best[at].sum()
+        lost = covered - scores[at, letters[at - shift]].sum()
+        if len(at) >= least and covered >= _MOST * best.sum() and best.sum() - lost >= threshold:
+            return True
+    return False
 
 
 def _patterns(motif: Motif, p_value: float) -> list[tuple[NDArray[np.int64], int]]:

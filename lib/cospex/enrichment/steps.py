@@ -1,10 +1,11 @@
 """The workflow's enrichment job, from files to files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from cospex.config import Config
 from cospex.enrichment.figure import fold_figure, mark_simulated, save_figure
-from cospex.enrichment.tables import Enrichment, no_enrichment
+from cospex.enrichment.pipeline import enrich
+from cospex.enrichment.reference_store import LaidReferences, load_laid
 from cospex.kinds import KINDS, Kind
 from cospex.mining.results import read_results
 from cospex.paths import ResultPaths
@@ -22,10 +23,11 @@ def write_enrichment(
     cores: int,
 ) -> None:
     """Write the `tables` and the figure of every kind."""
-    test = _tester(paths, skipped, config) if has_references else None
+    laid = load_laid(paths.laid_references) if has_references else LaidReferences()
+    nodes = load_nodes(paths.study, None)
 
     def write(kind: Kind) -> None:
-        found = test(kind) if test else no_enrichment(skipped)
+        found = enrich(laid, skipped, nodes, kind, read_results(paths.home(kind)), config)
         for name in tables:
             write_result(found.table(name), paths.table(f"enrichment/{name}", kind))
         figure = fold_figure(found.folds, kind=kind)
@@ -35,16 +37,5 @@ def write_enrichment(
             save_figure(figure, path)
 
     # Expression programmes take the longest, so they start first.
-    with in_order(write, list(KINDS.values())[::-1], cores if test else 1) as written:
+    with in_order(write, list(KINDS.values())[::-1], cores) as written:
         list(written)
-
-
-def _tester(
-    paths: ResultPaths, skipped: Mapping[str, str], config: Config
-) -> Callable[[Kind], Enrichment]:
-    # Imported here, so that a study without references does not wait for the statistics.
-    from cospex.enrichment.pipeline import enrich
-    from cospex.enrichment.reference_store import load_laid
-
-    laid, nodes = load_laid(paths.laid_references), load_nodes(paths.study, None)
-    return lambda kind: enrich(laid, skipped, nodes, kind, read_results(paths.home(kind)), config)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cospex.profiles.study import Dataset
 from cospex.runtime.files import atomic, write_result
-from cospex.simulate.modules import Design, Simulation, simulate
+from cospex.simulate.modules import Design, Simulation, exon_signs, simulate
 from cospex.simulate.regulation import Regulated, Regulation, regulated
 
 EXAMPLE = Design(
@@ -116,12 +116,13 @@ def truth_table(simulation: Simulation, models: list[GeneModel]) -> pd.DataFrame
 
 
 def regulation_table(planted: Regulated, models: list[GeneModel]) -> pd.DataFrame:
-    """The regulator, its programme's exons and the linked genes, likewise."""
+    """The regulator, its programme's exons, the linked genes and the exons that rise, likewise."""
     exon_ids = np.array([exon for gene in models for exon in gene.exon_ids])
     row = {
         "regulator": models[planted.regulator].id,
         "exons": ",".join(exon_ids[planted.exons]),
         "genes": ",".join(models[gene].id for gene in planted.genes),
+        "rising": ",".join(exon_ids[planted.exons][exon_signs(planted.exons)[:, 0] > 0]),
     }
     return pd.DataFrame([row])
 

@@ -1,7 +1,8 @@
 """A simulated genome and simulated databases for the built-in example.
 
 Every module but the last gets a GO term, a complex, a transcription factor with targets and a
-motif, a splicing factor with a motif, and a protein that joins the two factors.
+motif, a splicing factor with a motif, and a protein that joins the two factors. The planted
+regulator gets a motif and the targets of its knockdown.
 """
 
 import zipfile
@@ -26,6 +27,7 @@ EXAMPLE_REFERENCES = {
         "genome": "genome.fa",
         "tf_motifs": "motifs.jaspar",
         "splicing_motifs": "ATtRACT.zip",
+        "splicing_targets": "knockdowns.tsv",
         "interactions": "interactions.tsv",
         "regulators": "regulators.tsv",
         "planted": "planted.tsv",
@@ -33,7 +35,12 @@ EXAMPLE_REFERENCES = {
 }
 _DECOYS = 30
 _PLANTED_SHARE = 0.85
+_REGULATOR_WORD = "TGCATG"
+_OTHER_TARGETS = 30
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
+
+# Its host, start and end.
+_Exon = tuple[str, int, int]
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class _Theme:
     number: int
     module: str
     genes: list[str]
-    exons: list[tuple[str, int, int]]
+    exons: list[_Exon]
     dna_word: str
     rna_word: str
 
@@ -61,7 +68,11 @@ class _Theme:
 
 
 def write_references(
-    annotation: pd.DataFrame, truth: pd.DataFrame, paths: Mapping[str, str | Path], seed: int
+    annotation: pd.DataFrame,
+    truth: pd.DataFrame,
+    regulation: pd.DataFrame,
+    paths: Mapping[str, str | Path],
+    seed: int,
 ) -> None:
     """Write a file for each role of `EXAMPLE_REFERENCES`. `planted` lists each module's terms."""
     rng = np.random.default_rng(seed)
@@ -74,6 +85,10 @@ def write_references(
     )
     genes["accession"] = [f"SIMP{number:05}" for number in range(len(genes))]
     themes = _themes(genes, truth, rng)
+    regulator, exons, rising = regulation.loc[0, ["regulator", "exons", "rising"]]
+    promoted = {_exon_place(exon): exon in split_list(rising) for exon in split_list(exons)}
+    binders = [(f"SIMSF{theme.number}", theme.rna_word) for theme in themes]
+    binders.append((genes.loc[regulator, "symbol"], _REGULATOR_WORD))
 
     def members(theme: _Theme, others: int) -> pd.DataFrame:
         chosen = {*_most(theme.genes, rng), *rng.choice(genes.index, others, replace=False)}
@@ -92,15 +107,16 @@ def write_references(
         "tf_targets": "".join(
             _row(theme.names["tf_targets"], "", *members(theme, 20)["symbol"]) for theme in themes
         ),
-        "genome": "".join(_genome(annotation, genes, themes, rng)),
+        "genome": "".join(_genome(annotation, genes, themes, promoted, rng)),
         "tf_motifs": "".join(_jaspar(themes)),
         "interactions": "".join(_row(*edge) for edge in _edges(themes, genes["symbol"], rng)),
         "regulators": "".join(map(_row, ["symbol", *genes["symbol"].iloc[CANDIDATES]])),
+        "splicing_targets": "".join(_knockdowns(annotation, genes, regulator, promoted, rng)),
     }
     for role, text in texts.items():
         Path(paths[role]).write_text(text, encoding="utf-8")
     with zipfile.ZipFile(paths["splicing_motifs"], "w") as archive:
-        archive.writestr(zipfile.ZipInfo("ATtRACT_db.txt"), "".join(_attract(themes)))
+        archive.writestr(zipfile.ZipInfo("ATtRACT_db.txt"), "".join(_attract(binders)))
     planted = [{"module": theme.module, **theme.names} for theme in themes if theme.module]
     write_result(pd.DataFrame(planted), paths["planted"])
 
@@ -121,7 +137,7 @@ def _themes(genes: pd.DataFrame, truth: pd.DataFrame, rng: np.random.Generator) 
     ]
 
 
-def _exon_place(exon: str) -> tuple[str, int, int]:
+def _exon_place(exon: str) -> _Exon:
     host, _, span = exon.rsplit(":", 2)
     start, end = span.split("-")
     return host, int(start), int(end)
@@ -172,11 +188,28 @@ def _jaspar(themes: list[_Theme]) -> Iterator[str]:
             yield f"{base} [ {counts} ]\n"
 
 
-def _attract(themes: list[_Theme]) -> Iterator[str]:
+def _attract(binders: list[tuple[str, str]]) -> Iterator[str]:
     yield _row("Gene_name", "Mutated", "Organism", "Motif", "Database", "Matrix_id")
-    for theme in themes:
-        word = theme.rna_word.replace("T", "U")
-        yield _row(f"SIMSF{theme.number}", "no", "Homo_sapiens", word, "S", theme.number)
+    for number, (factor, word) in enumerate(binders, 1):
+        yield _row(factor, "no", "Homo_sapiens", word.replace("T", "U"), "S", number)
+
+
+def _knockdowns(
+    annotation: pd.DataFrame,
+    genes: pd.DataFrame,
+    regulator: str,
+    promoted: dict[_Exon, bool],
+    rng: np.random.Generator,
+) -> Iterator[str]:
+    """Each candidate's changes random exons, and the regulator's also most of its own."""
+    yield _row("factor", "chrom", "start", "end", "sign")
+    exons = annotation[["gene", "start", "end"]].drop_duplicates().to_numpy()
+    for gene, factor in genes["symbol"].iloc[CANDIDATES].items():
+        falling = {tuple(exon): rng.random() < 0.5 for exon in rng.choice(exons, _OTHER_TARGETS)}
+        if gene == regulator:
+            falling |= dict(_most(list(promoted.items()), rng))
+        for (host, start, end), falls in falling.items():
+            yield _row(factor, genes.loc[host, "chrom"], start, end, -1 if falls else 1)
 
 
 def _edges(
@@ -195,7 +228,11 @@ def _edges(
 
 
 def _genome(
-    annotation: pd.DataFrame, genes: pd.DataFrame, themes: list[_Theme], rng: np.random.Generator
+    annotation: pd.DataFrame,
+    genes: pd.DataFrame,
+    themes: list[_Theme],
+    promoted: dict[_Exon, bool],
+    rng: np.random.Generator,
 ) -> Iterator[str]:
     chromosomes = {
         chrom: bytearray(_bases(end + 1500, rng), "ascii")
@@ -220,6 +257,10 @@ def _genome(
             chrom, strand = genes.loc[host, ["chrom", "strand"]]
             last = end if strand == "+" else start
             plant(theme.rna_word, chrom, strand, last, int(rng.integers(10, 90)))
+    for (host, start, end), rises in _most(list(promoted.items()), rng):
+        chrom, strand = genes.loc[host, ["chrom", "strand"]]
+        border, way = end if rises == (strand == "+") else start, 1 if rises else -1
+        plant(_REGULATOR_WORD, chrom, strand, border, way * int(rng.integers(20, 50)))
     for chrom, bases in chromosomes.items():
         yield f">chr{chrom} simulated\n"
         yield from (f"{bases[at : at + 80].decode()}\n" for at in range(0, len(bases), 80))

@@ -44,7 +44,7 @@ properties:
     type: object
     additionalProperties: {type: string, minLength: 1}
   genome:
-    description: The annotation's genome, as FASTA or 2bit. Both motif analyses need it.
+    description: The annotation's genome, as FASTA or 2bit. Motifs and RNA maps need it.
     type: string
     minLength: 1
   tf_motifs:
@@ -55,6 +55,14 @@ properties:
     description: Motifs of splicing factors, as ATtRACT.zip or in MEME format.
     type: string
     minLength: 1
+  splicing_targets:
+    description: >-
+      Events that change when a factor is knocked down: a table with factor, sign (knockdown minus
+      control), and coordinates or gene and type; or a mapping from each factor to such a table or
+      to an rMATS folder whose first group is the knockdown.
+    type: [string, object]
+    minLength: 1
+    additionalProperties: {type: string, minLength: 1}
   regulators:
     description: >-
       The candidate regulators, as ids or symbols in a table's first column. Without it they are

@@ -21,6 +21,10 @@ def chromosome_key(name: str) -> str:
     return bare_name(name.upper())
 
 
+def chromosome_keys(names: pd.Series) -> pd.Series:
+    return names.map({name: chromosome_key(name) for name in names.unique()})
+
+
 def read_sequences(path: str | Path, regions: pd.DataFrame, enough: int | None = None) -> list[str]:
     """The upper-case sense strand of each region (chrom, start, end, strand; 1-based, inclusive).
 
@@ -28,7 +32,7 @@ def read_sequences(path: str | Path, regions: pd.DataFrame, enough: int | None =
     Once `enough` regions are found, the remaining chromosomes count as absent.
     """
     sequences = [""] * len(regions)
-    rows_on = regions.groupby(regions["chrom"].map(chromosome_key).to_numpy()).indices
+    rows_on = regions.groupby(chromosome_keys(regions["chrom"]).to_numpy()).indices
     places = regions[["start", "end", "strand"]].to_numpy()
     names = []
     for name, chromosome in _chromosomes(path):

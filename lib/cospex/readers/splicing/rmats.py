@@ -18,7 +18,7 @@ from cospex.readers.splicing.events import (
 from cospex.readers.table import Table
 
 # By the column that marks a table, the columns that place its events. Starts are 0-based.
-_PLACES = {
+PLACES = {
     "exonstart_0base": ("exonstart_0base", "exonend"),
     "1stexonstart_0base": ("1stexonstart_0base", "1stexonend", "2ndexonstart_0base", "2ndexonend"),
     "riexonstart_0base": ("upstreamee", "downstreames"),
@@ -34,15 +34,10 @@ _PLACES = {
 
 def read_rmats(table: Table, min_reads: int) -> Inclusion:
     """Samples are numbered, those of `--b1` first: the file does not name them."""
-    mark = next(filter(table.has, _PLACES), None)
-    if mark is None:
-        raise InputError(
-            f"{table.path} lacks the coordinates of rMATS's events. Give the folder with "
-            "SE.MATS.JC.txt and the other four tables, as rMATS wrote them."
-        )
+    mark = mark_of(table)
     described = [table.column(key) for key in ("geneid", "genesymbol", "chr", "strand")]
     ids = table.column("id") if table.has("id") else 0
-    placed = [table.column(key) for key in _PLACES[mark]]
+    placed = [table.column(key) for key in PLACES[mark]]
     counted = "ijc" if table.has("ijc_sample_1") else "ic"
     lists = [
         [table.column(f"{prefix}{group}") for group in (1, 2) if table.has(f"inclevel{group}")]
@@ -70,7 +65,7 @@ def read_rmats(table: Table, min_reads: int) -> Inclusion:
         for items in row:
             numbers.fromlist(items)
         gene, symbol, chrom, strand = (cells[column].strip() for column in described)
-        kind, places = _typed(mark, strand, at)
+        kind, places = typed_places(mark, strand, at)
         names.append(f"{kind}_{cells[ids].strip()}")
         events.append(Event(gene, symbol, chrom, strand, kind, *places))
     levels, including, skipping = np.array(numbers).reshape(len(names), 3, width).transpose(1, 0, 2)
@@ -80,7 +75,18 @@ def read_rmats(table: Table, min_reads: int) -> Inclusion:
     return Inclusion(values, event_frame(events, values.index), str(table.path), "rmats", reads)
 
 
-def _typed(mark: str, strand: str, at: list[int]) -> tuple[str, tuple[int, ...]]:
+def mark_of(table: Table) -> str:
+    """The key of `PLACES` that tells which of the tables it is."""
+    for mark in filter(table.has, PLACES):
+        return mark
+    raise InputError(
+        f"{table.path} lacks the coordinates of rMATS's events. Give the folder with "
+        "SE.MATS.JC.txt and the other four tables, as rMATS wrote them."
+    )
+
+
+def typed_places(mark: str, strand: str, at: list[int]) -> tuple[str, tuple[int, ...]]:
+    """An event's type and the places of an `Event`, from the numbers in its `PLACES`."""
     if mark.startswith("1st"):
         return "MXE", rival_places("MXE", strand, (at[0] + 1, at[1]), (at[2] + 1, at[3]))
     if mark.startswith("long"):
