@@ -135,7 +135,9 @@ def _associations(findings, genes):
 
     return replace(
         findings.associations,
-        regulators=table("regulators", regulators, **evidence),
+        regulators=table(
+            "regulators", regulators, **evidence, support="expression", motif_region=""
+        ),
         links=table("links", links, **evidence),
         traits=table("traits", traits, p_value=1e-4, n_samples=40),
         sample_traits=samples.assign(

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -8,8 +7,8 @@ from planting import planted_study
 from scipy import stats
 
 from cospex.associations import regulators
-from cospex.associations.candidates import Candidates, find_candidates
-from cospex.associations.pipeline import associate, with_evidence
+from cospex.associations.candidates import find_candidates
+from cospex.associations.pipeline import associate
 from cospex.associations.programme_links import find_links
 from cospex.associations.regulators import find_regulators
 from cospex.associations.tables import COLUMNS, read_associations
@@ -133,25 +132,6 @@ def test_candidates_come_from_the_list_or_else_go_or_are_all(tmp_path):
     assert find_candidates(references | {"regulators": listed}, GENES).rows.tolist() == [7, 9]
     with pytest.raises(InputError, match="other.txt names none of the study's genes"):
         find_candidates(references | {"regulators": other}, GENES)
-
-
-def test_motifs_and_target_sets_stand_beside_their_own_factor():
-    def terms(*rows):
-        return pd.DataFrame(rows, columns=["family", "term", "factors", "q_value"])
-
-    enriched = {
-        "splicing_motifs": terms(("S1", "m1", "G00001", 0.02), ("S1", "m2", "X,G00001", 0.01)),
-        "knockdowns": terms(("S1", "G00002_targets", "", 0.03), ("S2", "G00001", "", 0.04)),
-        "corum": terms(("S1", "G00001", "", 0.001)),
-    }
-    table = find_regulators(STUDY, RESULTS, np.array([1, 2]))
-    found = {SPLICING: SimpleNamespace(enriched=enriched)}
-    table = with_evidence(table, Candidates.everyone(GENES), found).set_index(["family", "gene"])
-    assert table["motif_q_value"].dropna().to_dict() == {("S1", "G00001"): 0.01}
-    assert table["targets_q_value"].dropna().to_dict() == {
-        ("S1", "G00002"): 0.03,
-        ("S2", "G00001"): 0.04,
-    }
 
 
 def test_the_tables_are_read_back_and_are_empty_without_expression(tmp_path):

@@ -40,3 +40,13 @@ def test_the_planted_mediators_are_named_and_the_hub_is_not(example_study, plant
     significant = paths[paths["q_value"].astype(float) < 0.05]
     assert set(planted["mediator"]) <= set(significant["mediator"])
     assert "SIMHUB" not in set(significant["mediator"])
+
+
+def test_all_lines_of_evidence_name_the_planted_regulator(example_study):
+    results = example_study / "results"
+    first = read(results / "regulators.tsv").query("family == 'S1'").iloc[0]
+    assert first["gene"] == read(results / "example/regulation.tsv")["regulator"].item()
+    assert first["support"] == "expression,motif,targets"
+    assert first["motif_agreement"] == first["targets_agreement"] == "True"
+    word = read(results / "splicing/enrichment/words.tsv").query("family == 'S1'").iloc[0]
+    assert word[["word", "factors"]].tolist() == ["TGCATG", first["symbol"]]

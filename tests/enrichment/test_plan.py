@@ -21,7 +21,7 @@ def template():
 
 def test_the_template_allows_every_analysis(template):
     planned = plan(template)
-    assert len(planned.analyses) == 6 and not planned.skipped
+    assert len(planned.analyses) == 7 and not planned.skipped
     assert len(planned.downloads) == len(planned.inputs) == 9
 
 
@@ -36,7 +36,8 @@ def test_an_analysis_without_its_needs_is_skipped_with_the_reason(template):
 
 def test_a_setting_changes_only_the_analyses_that_use_it(template):
     before, after = plan(template).analyses, plan(template, intron_flank=50).analyses
-    assert [name for name in before if before[name] != after[name]] == ["splicing_motifs"]
+    changed = [name for name in before if before[name] != after[name]]
+    assert changed == ["splicing_motifs", "words"]
 
 
 def test_a_gene_set_cannot_take_another_results_file():

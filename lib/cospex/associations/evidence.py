@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.associations.candidates import Candidates
+from cospex.associations.tables import LINES
 from cospex.enrichment.plan import MOTIFS, TRANSCRIPTION
 from cospex.enrichment.tables import Enrichment
 from cospex.kinds import SPLICING, Kind
@@ -16,7 +17,6 @@ from cospex.readers.references.factor_names import factors_of
 from cospex.runtime.files import split_list
 from cospex.stats.e_values import log_e_values
 
-LINES = ("motif", "targets")
 # Their terms are named after no factor, even where one starts with a symbol.
 _WITHOUT_FACTORS = ("go", "corum", "interactions")
 # Most factors that bind an intron promote the exon before it, and repress the one after it.
@@ -36,7 +36,7 @@ def reference_tests(enrichment: Mapping[Kind, Enrichment], candidates: Candidate
     `effect` is 1 if the test has the factor raise the finding's score, -1 if lower it, or 0.
     """
     parts = [part for item in enrichment.items() for part in _tests(*item) if len(part)]
-    tests = pd.concat(parts or [no_tests()], ignore_index=True).reindex(columns=list(_TYPES))
+    tests = pd.concat([no_tests(), *parts], ignore_index=True)[list(_TYPES)]
     tests = tests.fillna({"region": "", "effect": 0, "sign_p_value": 1}).astype(_TYPES)
     rows = {factor: candidates.index.protein_rows(factor) for factor in tests["factor"].unique()}
     tests = tests.assign(gene=[rows[factor] for factor in tests["factor"]]).explode(

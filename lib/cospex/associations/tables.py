@@ -1,13 +1,17 @@
 """The tables of what the sample scores go with: regulators, linked programmes and traits."""
 
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import pandas as pd
 
+from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
 from cospex.runtime.files import read_result
 
+# What may support a regulator, besides its expression.
+LINES = ("motif", "targets")
 _EVIDENCE = ["correlation", "n_datasets", "p_value", "q_value"]
 COLUMNS = {
     "regulators": [
@@ -78,5 +82,13 @@ def _with_all_columns(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """Earlier releases wrote no subjects, no intervals and no lines of evidence."""
     if name == "sample_traits" and "subject" not in table:
         table = table.assign(subject=table["sample"])
-    table = table.assign(**{key: "" for key in COLUMNS[name] if key in _TEXT and key not in table})
+    if name == "regulators" and "support" not in table:
+        columns = {"expression": "q_value"} | {line: f"{line}_q_value" for line in LINES}
+        passes = (table[list(columns.values())] <= SIGNIFICANT).to_numpy()
+        table = table.assign(
+            support=[",".join(compress(columns, own)) for own in passes],
+            expression_p_value=table["p_value"],
+            motif_region="",
+            **{f"{line}_p_value": table[f"{line}_q_value"] for line in LINES},
+        )
     return table.reindex(columns=list(dict.fromkeys([*COLUMNS[name], *table.columns])))

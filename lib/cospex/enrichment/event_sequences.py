@@ -30,6 +30,9 @@ class EventSequences:
     events: NDArray[np.intp]
     bases: NDArray[np.uint8]
 
+    def __len__(self) -> int:
+        return len(self.events)
+
     @property
     def flank(self) -> int:
         return self.bases.shape[2] // 2
@@ -71,6 +74,8 @@ def read_event_sequences(genome: str, exons: pd.DataFrame, flank: int) -> EventS
     """Of the placed events whose sequence is mostly known."""
     flank = max(flank, SITE_REACH)
     whole = exon_windows(exons, flank)
+    if whole.empty:
+        return EventSequences(np.zeros(0, np.intp), np.zeros((0, 2, 2 * flank), np.uint8))
     left = whole.assign(end=whole["start"] + 2 * flank - 1)
     right = whole.assign(start=whole["end"] - 2 * flank + 1)
     both = _coded(read_sequences(genome, pd.concat([left, right])), 2 * flank)

@@ -61,10 +61,9 @@ def load_knockdowns(analysis: Analysis) -> dict[str, pd.DataFrame]:
 
 
 def load_sequences(analysis: Analysis, nodes: Nodes, glance: bool) -> EventSequences | None:
-    """None for a `glance`, and where no event has a place: the genome may be for promoters."""
-    if exon_windows(nodes.exons, 0).empty:
-        return None
-    check_motif_genome(analysis, nodes, glance)
+    """None for a `glance`. Events without places are no error: the genome may be for promoters."""
+    if len(exon_windows(nodes.exons, 0)):
+        check_motif_genome(analysis, nodes, glance)
     genome, flank = analysis.files["genome"], analysis.settings["intron_flank"]
     return None if glance else read_event_sequences(genome, nodes.exons, flank)
 

@@ -43,6 +43,8 @@ def enrich(
         else:
             logger.info("%s, %s: %s", kind.name, name, reference.match)
             enriched[name], outcomes[name] = analyse(reference, part, results, settings, seed)
+    if len(part.exons) and laid.sequences is not None and not laid.sequences:
+        skipped["words"] = "It needs events with coordinates that the genome covers."
     pairs = pd.DataFrame(columns=COLUMNS["pairs"])
     transcription = [outcomes[name] for name in TRANSCRIPTION if name in outcomes]
     if laid.network and transcription and "splicing_motifs" in outcomes:

@@ -49,7 +49,7 @@ def save_laid(laid: LaidReferences, path: str | Path) -> None:
     for number, motif in enumerate(laid.motifs):
         if motif.frequencies is not None:
             arrays[f"motif/{number}"] = motif.frequencies
-    if laid.sequences:
+    if laid.sequences is not None:
         arrays |= vars(laid.sequences)
     if targets := laid.targets:
         about["targets"] = [astuple(term) for term in targets.terms], astuple(targets.match)

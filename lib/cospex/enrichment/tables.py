@@ -98,6 +98,11 @@ class Enrichment:
     motif_positions: pd.DataFrame
     splicing_targets: pd.DataFrame
 
+    @property
+    def tested(self) -> set[str]:
+        """The references' names."""
+        return {*self.enriched, *self.matches["reference"]}
+
     def table(self, key: str) -> pd.DataFrame:
         """By the name of its file. A reference that was not tested has no rows."""
         if key in COLUMNS:

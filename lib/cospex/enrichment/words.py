@@ -104,6 +104,7 @@ class WordTests:
             matched[events.searchsorted(reference.universe)] = test.chances(
                 reference.places(members.events)
             )
+            matched[weights["up"] | weights["down"]] = 0
             found = density(self._sequences, word, weights | {"matched": matched})
             maps.append(found.assign(family=members.family, word=word))
         return stack(maps, "word_maps")

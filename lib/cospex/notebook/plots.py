@@ -80,6 +80,10 @@ class Plots:
         """A finding's score against a gene's expression: by default, its best candidate's."""
         return figures.regulator_figure(self._findings, name, gene)
 
+    def rna_map(self, name: str, word: str | None = None) -> Figure:
+        """The density of one of a finding's first three words along its splice sites."""
+        return figures.rna_map_figure(self._findings, name, word)
+
     def event_types(self, name: str) -> Figure:
         """The types of a finding's events, against the study's."""
         return figures.event_types_figure(self._findings, name)

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from math import isnan
 from typing import Any
 
+from cospex.associations.tables import LINES
 from cospex.mining.results import SIGNIFICANT
 from cospex.report.wording import reference_title
+from cospex.runtime.files import split_list
 
 Row = dict[str, Any]
 
@@ -168,6 +170,10 @@ def regulator_label(row: Row) -> str:
     return row["symbol"] or row["gene"]
 
 
+def further_support(candidate: Row) -> list[str]:
+    return [line for line in LINES if line in split_list(candidate["support"])]
+
+
 def term_order(term: Row) -> tuple[bool, bool, float, int]:
     """The core's own first, and what genes do before what binds them. Nested terms often tie,
     and the shortest name is then the plainest."""
@@ -191,16 +197,13 @@ def _title(
     if row.get("neighbours") is True and row["locus"]:
         return f"Neighbours at {row['locus']}", "its place in the genome"
     # Dozens of genes correlate about equally, and a few samples change which is first.
-    backed = [
-        candidate
-        for candidate in significant(regulators)
-        if any(candidate[q] <= SIGNIFICANT for q in ("motif_q_value", "targets_q_value"))
-    ]
+    backed = [candidate for candidate in significant(regulators) if further_support(candidate)]
     term = best_term(terms)
     # A family is its genes first of all.
     if backed and row["n_exons"] and not (term and row["n_genes"]):
         title = f"{regulator_label(backed[0])}-associated splicing"
-        return title, "a candidate regulator whose motif or known targets it is enriched in"
+        lines = " and ".join(further_support(backed[0]))
+        return title, f"a candidate regulator, by its expression and its {lines}"
     if term:
         name = term["name"] or term["term"]
         # Not `mRNA` or `p53`.

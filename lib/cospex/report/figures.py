@@ -8,7 +8,14 @@ from matplotlib.figure import Figure
 from cospex.enrichment.figure import fold_figure, mark_simulated
 from cospex.errors import InputError
 from cospex.kinds import Kind
-from cospex.report import event_charts, finding_charts, quality_charts, study_charts, trait_charts
+from cospex.report import (
+    binding,
+    event_charts,
+    finding_charts,
+    quality_charts,
+    study_charts,
+    trait_charts,
+)
 from cospex.report.charts import Chart
 from cospex.report.descriptions import Row
 from cospex.report.findings import Finding, Findings
@@ -85,6 +92,15 @@ def regulator_figure(findings: Findings, name: str, gene: str | None = None) -> 
     """Its score against a gene's expression: by default, the best candidate's."""
     chart = finding_charts.regulator_chart(findings, findings.named(name), gene)
     return _painted(findings, chart, f"{name} has no candidate with values in its datasets")
+
+
+def rna_map_figure(findings: Findings, name: str, word: str | None = None) -> Figure:
+    """One of its first three words along the splice sites: by default, the best."""
+    finding = findings.named(name)
+    if not (words := binding.mapped_words(findings, finding)):
+        raise InputError(f"Nothing to draw: {name} has no enriched word. Words need a genome.")
+    _require(f"mapped word of {name}", words[0] if word is None else word, words)
+    return _painted(findings, binding.rna_map_chart(findings, finding, word or words[0]))
 
 
 def event_types_figure(findings: Findings, name: str) -> Figure:

@@ -8,6 +8,7 @@ import pandas as pd
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from cospex.associations.tables import LINES
 from cospex.associations.trait_tests import FEW_SUBJECTS
 from cospex.config.addresses import without_credentials
 from cospex.kinds import KINDS, Kind
@@ -39,7 +40,7 @@ def render_page(findings: Findings, context: Context) -> str:
         (row["reference"], row["reason"]): None
         for kind, enrichment in findings.enrichment.items()
         for row in enrichment.skipped.to_dict("records")
-        if not any(row["reference"] in other.enriched for other in findings.enrichment.values())
+        if not any(row["reference"] in own.tested for own in findings.enrichment.values())
     }
     return template.render(
         _facts(findings, context),
@@ -124,6 +125,8 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
         "references": list({r: 0 for own in findings.enrichment.values() for r in own.enriched}),
         "measures": list(findings.sample_quality.iloc[:, 2:].dropna(axis=1, how="all")),
         "has_regulators": len(found.regulators) > 0,
+        "has_lines": found.regulators[[f"{line}_p_value" for line in LINES]].notna().any(axis=None),
+        "has_words": any(len(own.words) for own in findings.enrichment.values()),
         "has_links": len(found.links) > 0,
         "traits": dict(found.traits[["trait", "test"]].drop_duplicates().to_numpy()),
         "versions": versions(),

@@ -12,7 +12,7 @@ from typing import Any
 from cospex.events.plain_words import rising_form
 from cospex.mining.results import SIGNIFICANT
 from cospex.paths import ResultPaths
-from cospex.report import finding_charts, quality_charts, study_charts
+from cospex.report import binding, finding_charts, quality_charts, study_charts
 from cospex.report.charts import MISSING, OPPOSED, TOGETHER, Block, Chart, rounded
 from cospex.report.descriptions import WARNINGS, Row, significant, term_order
 from cospex.report.event_charts import isoforms_chart, levels_chart
@@ -36,6 +36,10 @@ _NAMED_MEMBERS = 8
 _LISTED_LINKS = 10
 _LISTED_PATHS = 20
 _EVIDENCE = ("correlation", "n_datasets", "q_value")
+_LINES = (
+    *("support", "motif_p_value", "motif_region", "motif_agreement"),
+    *("targets_p_value", "targets_agreement"),
+)
 
 
 def outline(findings: Findings) -> dict[str, Any]:
@@ -147,7 +151,7 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
         }
     if "exons" in members:
         members["exons"] |= _event_columns(findings, finding)
-    regulators = _rows(finding.regulators, ("rank", *_EVIDENCE, "motif_q_value", "targets_q_value"))
+    regulators = _rows(finding.regulators, ("rank", *_EVIDENCE, *_LINES))
     return {
         "name": finding.name,
         "kind": finding.kind.name,
@@ -163,6 +167,7 @@ def _entry(findings: Findings, finding: Finding) -> dict[str, Any]:
             row | {"gene": findings.gene_numbers[own["gene"]]}
             for row, own in zip(regulators, finding.regulators, strict=True)
         ],
+        "shared": binding.shared_features(findings, finding),
         "links": _rows(significant(finding.links)[:_LISTED_LINKS], ("other", *_EVIDENCE)),
         "overlaps": _rows(finding.overlaps, ("other", "n_shared")),
         "n_links": len(significant(finding.links)),
@@ -219,6 +224,10 @@ def _charts(findings: Findings, finding: Finding, drawn: bool, n_events: int) ->
         charts["network"] = finding_charts.network_chart(findings, finding)
     if drawn and "exons" in finding.core.layers:
         charts["events"] = _event_charts(findings, finding, n_events)
+        charts["maps"] = [
+            binding.rna_map_chart(findings, finding, word)
+            for word in binding.mapped_words(findings, finding)
+        ]
     if drawn and findings.draws_samples:
         charts["heatmap"] = finding_charts.heat_map_chart(findings, finding)
         charts["measures"] = [

@@ -32,6 +32,8 @@ _REFERENCES = {
     "tf_targets": "Transcription-factor targets",
     "tf_motifs": "Promoter motifs",
     "splicing_motifs": "Splicing-factor motifs",
+    "splicing_targets": "Knockdown targets",
+    "words": "Words around events",
     "interactions": "Factor interactions",
 }
 

@@ -121,6 +121,6 @@ def programme_results(
         no_results(),
         families=pd.DataFrame(families),
         members=pd.concat(members).assign(
-            layer=kind.layer.removesuffix("s"), membership=1.0, stability=1.0
+            layer=kind.layer.removesuffix("s"), membership=1.0, stability=1.0, length=np.nan
         ),
     )

@@ -89,7 +89,8 @@ def _rmats_places(
 ) -> Iterator[tuple[str, int, int]]:
     """From rMATS's own columns, or from `coordinates`, which joins them by colons."""
     own = "" if "coordinates" in text else mark_of(table)
-    cells = text[list(PLACES[own])].to_numpy() if own else text["coordinates"].str.split(":")
+    keys = [table.keys[table.column(key)] for key in PLACES.get(own, ())]
+    cells = text[keys].to_numpy() if own else text["coordinates"].str.split(":")
     for line, kind, strand, at in zip(text.index, types, text["strand"], cells, strict=True):
         try:
             mark, first = (own, 0) if own else _IN_RMATS[kind]

@@ -56,15 +56,11 @@ function verdictBox(finding) {
 }
 
 function regulatorWords(row) {
-  const support = [
-    ["motif", row.motif_q_value],
-    ["known targets", row.targets_q_value],
-  ].filter(([, q]) => q !== null && q <= outline.level);
+  const lines = row.support.split(",").filter((line) => line && line !== "expression");
+  const more = lines.length ? `, with its ${lines.join(" and ")}` : "";
   return [
     html("b", {}, geneLabel(row.gene)),
-    aside(
-      `r = ${fixed(row.correlation)}, q ${qWords(row.q_value)}${support.map(([what]) => `, ${what} enriched`).join("")}`,
-    ),
+    aside(`r = ${fixed(row.correlation)}, q ${qWords(row.q_value)}${more}`),
   ];
 }
 
@@ -132,6 +128,7 @@ function summary(finding, matches) {
           )
         : `None${others ? ` for its core; ${count(others)} for its other clusters, below` : " is enriched"}.`,
     ],
+    finding.shared.length > 0 && ["Its events share", lines(finding.shared.map(sharedWords), 4)],
     finding.regulators.length > 0 && [
       "Candidate regulators",
       regulators.length
@@ -224,6 +221,7 @@ function findingFigures(finding) {
       ),
     heatmap && figure(heatmap, "heatmap"),
     finding.charts.events?.length > 0 && eventFigures(finding),
+    finding.charts.maps?.map((chart) => figure(chart, "rna_map")),
     measures.map((chart) => chart && figure(chart, "measure")),
     regulators.some(Boolean) && regulatorFigure(finding, regulators.findIndex(Boolean)),
     html(
@@ -279,6 +277,7 @@ function findingPage(name, query, listed) {
     html("div", { class: "brief" }, facts, verdict),
     findingFigures(finding),
     Object.keys(finding.members).map((layer) => memberListing(finding, layer, matchers)),
+    finding.shared.length > 0 && sharedListing(finding),
     finding.terms.length > 0 && termListing(finding, matchers),
     associationListings(finding, matchers),
   ];

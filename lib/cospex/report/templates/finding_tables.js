@@ -150,23 +150,12 @@ function associationListings(finding, matchers) {
           matchers.some(({ hasNode }) => hasNode("genes", gene)),
         ),
         limit: 5,
-        legend: `Of those in ${outline.folder}/regulators.tsv, ${count(significant(regulators).length)} have q ≤ ${outline.level}, and all of these are here. They are ranked by how their expression follows its score. This is association, not proof of regulation.`,
+        legend: `Of those in ${outline.folder}/regulators.tsv, ${count(significant(regulators).length)} have q ≤ ${outline.level}, and all of these are here. They are ranked by how their expression follows its score, and by their motifs and targets where the references have them. This is association, not proof of regulation.`,
         columns: [
           numberColumn("Rank", "", (row) => row.rank),
           textColumn("Candidate", "", (row) => geneLabel(row.gene)),
           ...EVIDENCE,
-          numberColumn(
-            "Motif q",
-            "Of its binding motif's enrichment around the events.",
-            (row) => row.motif_q_value,
-            chance,
-          ),
-          numberColumn(
-            "Targets q",
-            "Of its known targets' enrichment among the genes.",
-            (row) => row.targets_q_value,
-            chance,
-          ),
+          ...lineColumns(regulators),
         ],
       }),
     links.length > 0 &&
