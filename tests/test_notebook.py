@@ -79,7 +79,7 @@ def test_every_chart_of_the_report_is_a_method_that_gives_a_figure(example_study
     run = cospex.open_run(example_study)
     charts = [name.removesuffix("_figure") for name in dir(figures) if name.endswith("_figure")]
     of_one = ("heat_map", "regulator", "event_types", "network", "heaviness", "isoforms", "levels")
-    arguments = dict.fromkeys(of_one, ["S1"]) | {"measure": ["S1", "length_bias"]}
+    arguments = dict.fromkeys((*of_one, "rna_map"), ["S1"]) | {"measure": ["S1", "length_bias"]}
     arguments |= dict.fromkeys(("trait", "forest"), ["S1", "survival"])
     for chart in set(charts) - {"fold"}:
         figure = getattr(run.plot, chart)(*arguments.get(chart, []))
@@ -91,6 +91,8 @@ def test_every_chart_of_the_report_is_a_method_that_gives_a_figure(example_study
         assert texts[-1].get_text() == f"{event['symbol']}: {event['rises']}"
     with pytest.raises(InputError, match="`TP53` is no event or host gene of S1"):
         run.plot.levels("S1", "TP53")
+    with pytest.raises(InputError, match="`AAAA` is no mapped word of S1. Use one of: TGCATG"):
+        run.plot.rna_map("S1", "AAAA")
     with pytest.raises(InputError, match="no kind `genes`.*splicing, expression"):
         run.plot.activity("genes")
 

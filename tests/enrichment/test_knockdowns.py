@@ -53,7 +53,8 @@ def test_an_rmats_folder_is_one_factors_knockdown_in_its_first_group(tmp_path):
     write(tmp_path / "SE.MATS.JC.txt", RMATS.split(), *rows)
     no_event = RMATS.replace("exonStart", "upstreamEE downstreamES riExonStart")
     write(tmp_path / "RI.MATS.JC.txt", no_event.split())
-    assert pairs({"QKI": tmp_path}) == [(2, "QKI", 1), (4, "QKI", -1)]
+    idle = write(tmp_path / "idle.tsv", PLACED[1:], ["chr2", 5, 9, 1])
+    assert pairs({"Qki": tmp_path, "IDLE": idle}) == [(2, "QKI", 1), (4, "QKI", -1)]
     with pytest.raises(InputError, match="add the column `factor`"):
         pairs(tmp_path)
 
@@ -67,7 +68,11 @@ def test_an_rmats_folder_is_one_factors_knockdown_in_its_first_group(tmp_path):
         ([PLACED, ["", *placed(1), 1]], "line 2: `factor` is empty"),
         ([PLACED, ["A", "1", "x", 5, 1]], "line 2, column `start`: `x` is not a number"),
         ([PLACED, ["A", *placed(1, 7), 1]], "has none of the study's events. It has 1 SE 7407"),
-        ([[*PLACED, "gene"], ["A", *placed(1, 7), 1, "SYM1"]], "on the annotation's assembly"),
+        ([PLACED], "It has no significant change"),
+        (
+            [[*PLACED, "gene"], *(["A", *placed(row, 7), 1, f"SYM{row}"] for row in range(20))],
+            "only 0 events are where the study's are, though 20 are in its genes",
+        ),
     ],
 )
 def test_a_bad_table_is_refused_with_its_place(tmp_path, rows, message):

@@ -53,8 +53,8 @@ def read(study, name):
 def test_without_references_the_tables_have_their_headers(run, tmp_path):
     done = run()
     assert done.returncode == 0, done.stderr
-    for name, columns in list(COLUMNS.items())[:-1]:
-        assert read(tmp_path, name).empty and list(read(tmp_path, name)) == columns
+    for name in COLUMNS.keys() - {"pairs"}:
+        assert read(tmp_path, name).empty and list(read(tmp_path, name)) == COLUMNS[name]
 
 
 def test_a_missing_reference_is_named(run):

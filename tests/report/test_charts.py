@@ -117,8 +117,8 @@ def test_names_come_from_regulators_terms_places_or_genes():
         "q_value": 0.01,
         "p_value": 0,
     }
-    alone = {"symbol": "DDX31", "q_value": 0.001, "motif_q_value": np.nan, "targets_q_value": 0.2}
-    backed = alone | {"symbol": "ESRP1", "motif_q_value": 0.01}
+    alone = {"symbol": "DDX31", "q_value": 0.001, "support": "expression"}
+    backed = alone | {"symbol": "ESRP1", "support": "expression,motif"}
 
     def title(terms=(term,), regulators=(alone, backed), types=("RI", "RI", "SE"), **marks):
         return description(row | marks, list("ABAC"), types, terms, regulators).title

@@ -15,6 +15,7 @@ from cospex.readers.references.gene_sets import Term
 from cospex.readers.references.genome import chromosome_keys
 
 _PLACE = ["chrom", "type", "start", "end"]
+_NAMES = ["gene_id", "gene"]
 
 
 @dataclass(frozen=True)
@@ -33,31 +34,33 @@ def match_targets(
     """`files` are of `read_knockdowns`, by the name of their source."""
     ours = nodes.exons[[*_PLACE, "host"]].reset_index(names="event")
     ours["chrom"] = chromosome_keys(ours["chrom"])
-    terms, pairs, ids, rates = list[Term](), [], 0, list[float]()
-    for source, rows in files.items():
-        columns, knockdowns = pd.MultiIndex.from_frame(rows[["factor", "cell_line"]]).factorize()
-        theirs = rows.assign(chrom=chromosome_keys(rows["chrom"]), column=columns + len(terms))
-        met, count, rate = _meet(theirs, ours, index, source, min_rate)
-        pairs.append(np.c_[met["event"], met["column"], -met["sign"]])
-        ids, rates = ids + count, [*rates, rate]
-        for factor, cell_line in knockdowns:
-            name = " ".join(filter(None, (factor, cell_line)))
-            label = f"{name} ({source})" if len(files) > 1 and source != factor else name
-            terms.append(Term(label, name, (index.symbol(factor),)))
-    every = np.unique(np.concatenate(pairs).astype(np.intp), axis=0)
-    matched = len(np.unique(every[:, 0]))
-    return Targets(terms, every, Match(len(terms), ids, len(ours), matched, min(rates), len(ours)))
+    theirs = pd.concat(files, names=["source", None]).reset_index("source").reset_index(drop=True)
+    theirs["chrom"] = chromosome_keys(theirs["chrom"])
+    theirs["factor"] = theirs["factor"].map({n: index.symbol(n) for n in theirs["factor"].unique()})
+    theirs["id"] = theirs.groupby([*_PLACE, *_NAMES]).ngroup()
+    knockdowns = pd.MultiIndex.from_frame(theirs[["factor", "cell_line", "source"]])
+    theirs["column"], knockdowns = knockdowns.factorize()
+    parts = [_meet(own, ours, index, min_rate) for _, own in theirs.groupby("source")]
+    if not any(map(len, parts)):
+        raise _none_met(", ".join(files), theirs)
+    met, terms = pd.concat(parts), []
+    for factor, cell_line, source in knockdowns:
+        name = " ".join(filter(None, (factor, cell_line)))
+        is_plain = len(files) == 1 or index.symbol(source) == factor
+        terms.append(Term(name if is_plain else f"{name} ({source})", name, (factor,)))
+    pairs = np.unique(np.c_[met["event"], met["column"], -met["sign"]].astype(np.intp), axis=0)
+    sizes = theirs["id"].nunique(), len(ours)
+    counts = len(terms), *sizes, met["event"].nunique()
+    return Targets(terms, pairs, Match(*counts, _rate(met, *sizes), len(ours)))
 
 
 def _meet(
-    theirs: pd.DataFrame, ours: pd.DataFrame, index: GeneIndex, source: str, min_rate: float
-) -> tuple[pd.DataFrame, int, float]:
-    """The pairs, the number of their events, and the share of the smaller side that met."""
-    names = ["gene_id", "gene"]
-    genes = theirs[names].drop_duplicates()
+    theirs: pd.DataFrame, ours: pd.DataFrame, index: GeneIndex, min_rate: float
+) -> pd.DataFrame:
+    """One source's rows, each with an `event` that it is."""
+    genes = theirs[_NAMES].drop_duplicates()
     genes["host"] = [index.rows(filter(None, spellings)) for spellings in genes.to_numpy()]
     genes = genes.explode("host").dropna().astype({"host": int})
-    theirs = theirs.assign(id=theirs.groupby([*_PLACE, *names]).ngroup())
     alike = theirs.merge(genes).merge(ours, on=["host", "type"], suffixes=("", "_ours"))
     comparable = (alike["start"] > 0) & (alike["start_ours"] > 0)
     placed = theirs[theirs["start"] > 0]
@@ -66,24 +69,30 @@ def _meet(
         (placed.assign(start=placed["start"] + shift).merge(ours, on=_PLACE) for shift in (0, 1)),
         key=len,
     )
-    if comparable.any() and _rate(by_place, alike[comparable]) < min_rate:
+    source, sizes = theirs["source"].iloc[0], alike[comparable][["id", "event"]].nunique()
+    # A knockdown may change so few events that none is the study's.
+    if min(sizes) * min_rate >= 1 and _rate(by_place, *sizes) < min_rate:
         raise InputError(
             f"{source}: only {by_place['id'].nunique():,} events are where the study's are, though "
-            f"{alike['id'][comparable].nunique():,} are in its genes. Give coordinates on the "
-            "annotation's assembly, or remove them to match by gene and type."
+            f"{sizes['id']:,} are in its genes. Give coordinates on the annotation's assembly, or "
+            "remove them to match by gene and type."
         )
     met = pd.concat([by_place, alike[~comparable]])
-    rate = _rate(met, pd.DataFrame({"id": theirs["id"], "event": ours["event"]}))
-    if met.empty:
-        shown = theirs.head(3)[[*names, *_PLACE]].replace(0, "").astype(str).agg(" ".join, axis=1)
-        raise InputError(
-            f"{source} has none of the study's events. It has "
-            f"{', '.join(' '.join(row.split()) for row in shown) or 'no change that passes'}. "
-            "Check the organism and the assembly, give references.gene_ids, or name each "
-            "event's `gene` and `type`."
-        )
-    return met, theirs["id"].nunique(), rate
+    if met.empty and theirs["id"].nunique() * min_rate >= 1:
+        raise _none_met(source, theirs)
+    return met
 
 
-def _rate(met: pd.DataFrame, among: pd.DataFrame) -> float:
-    return max(met[side].nunique() / max(among[side].nunique(), 1) for side in ("id", "event"))
+def _rate(met: pd.DataFrame, n_theirs: int, n_ours: int) -> float:
+    """The larger of the two sides' shares that met."""
+    return min(max(met["id"].nunique() / n_theirs, met["event"].nunique() / n_ours), 1)
+
+
+def _none_met(source: str, theirs: pd.DataFrame) -> InputError:
+    first = theirs[[*_NAMES, *_PLACE]].head(3).to_numpy()
+    shown = ", ".join(" ".join(map(str, filter(None, row))) for row in first)
+    return InputError(
+        f"{source} has none of the study's events. It has {shown or 'no significant change'}. "
+        "Check the organism and the assembly, give references.gene_ids, or name each event's "
+        "`gene` and `type`."
+    )
