@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from cospex.enrichment.plan import TEST_SETTINGS
 from cospex.kinds import KINDS
@@ -11,6 +11,9 @@ ENRICHMENT_FILES = {
     kind: {name: PATHS.table(f"enrichment/{name}", kind) for name in PLAN.tables}
     for kind in KINDS.values()
 }
+
+# A table of every event's words takes 17 kB an event, for families and for programmes.
+TESTING = replace(ANALYSIS, fixed=ANALYSIS.fixed + 1.5e9 * ("words" in PLAN.analyses))
 
 
 if PLAN.analyses:
@@ -56,9 +59,9 @@ rule enrich:
         f"{PATHS.logs}/enrich.benchmark.tsv"
     conda:
         ENVIRONMENT
-    threads: workers(ANALYSIS, len(KINDS) if PLAN.analyses else 1)
+    threads: workers(TESTING, len(KINDS))
     resources:
-        **needs(ANALYSIS),
+        **needs(TESTING),
     params:
         tables=PLAN.tables,
         skipped=PLAN.skipped,

@@ -39,8 +39,7 @@ class EnrichmentTest:
         min_overlap: int,
         strata: NDArray[np.intp] | None = None,
     ) -> None:
-        self.membership = membership.astype(bool).astype(np.int32)
-        self.membership.eliminate_zeros()
+        self.membership = membership if membership.dtype == bool else membership != 0
         self.max_q = max_q
         self.min_overlap = min_overlap
         self.universe, self.n_terms = membership.shape
@@ -48,7 +47,7 @@ class EnrichmentTest:
         self.strata = np.zeros(self.universe, np.intp) if strata is None else strata
         self._stratum_sizes = np.bincount(self.strata)
         in_stratum = csr_array(
-            (np.ones(self.universe, bool), (self.strata, np.arange(self.universe)))
+            (np.ones(self.universe, np.int32), (self.strata, np.arange(self.universe)))
         )
         # Terms with the same count of nodes in each stratum share a distribution.
         profiles, profile_of = np.unique(
