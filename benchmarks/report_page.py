@@ -27,7 +27,7 @@ ACTIONS = {
     "sort": "document.querySelectorAll('#table th button')[2].click()",
     "search": "const s = document.getElementById('search'); s.value = 'term 12';"
     "s.dispatchEvent(new Event('input'))",
-    "open": "document.querySelector('#table a').click()",
+    "open": "document.querySelector('#table a, #partly a').click()",
 }
 
 

@@ -129,7 +129,7 @@ def test_spliceseqs_numbers_give_words_and_a_mirror_tells_the_distal_end():
         ("exon 2 in place of exon 3", "exon 3 in place of exon 2"),
         ("exon 6, longer at its acceptor by 6.1", "exon 6, shorter at its acceptor by 6.1"),
         ("the proximal last exon, 9.2", "the distal last exon, 12"),
-        ("first exon 1", "another first exon than 1"),
+        ("first exon 1", "a first exon other than 1"),
     ]
 
 

@@ -44,7 +44,7 @@ def _end(event: Mapping[Any, Any], own: str, other: str, up: bool) -> str:
     if sides:
         return f"the {sides[not up]} {noun}"
     if own:
-        return f"{noun} {own}" if up else f"another {noun} than {own}"
+        return f"{noun} {own}" if up else f"a {noun} other than {own}"
     return f"this {noun}" if up else f"another {noun}"
 
 

@@ -283,11 +283,10 @@ def _ranges(chart: Ranges, sheet: Canvas) -> None:
 @_body.register
 def _tracks(chart: Tracks, sheet: Canvas) -> None:
     left, span, step = _MARGIN + _width([row.label for row in chart.rows]) + 0.1, 6.0, 0.21
-    height = step * len(chart.rows)
+    height, unit = step * len(chart.rows), span / chart.width
     axes = sheet.canvas(sheet.height, left + span, height)
 
     def boxes(places: Sequence[tuple[int, int]], middle: float, size: float, colour: str) -> None:
-        unit = span / chart.width
         bars = [(left + unit * start, unit * (end - start)) for start, end in places]
         axes.broken_barh(bars, (middle - size / 2, size), color=colour, lw=0)
 
@@ -295,7 +294,8 @@ def _tracks(chart: Tracks, sheet: Canvas) -> None:
     for number, row in enumerate(chart.rows):
         y = step * (number + 0.5)
         axes.text(left - 0.1, y, row.label, ha="right", va="center")
-        boxes([(min(row.thin)[0], max(row.thin)[1])], y, 0.01, row.colour)
+        ends = left + unit * np.array([np.min(row.thin), np.max(row.thin)])
+        axes.plot(ends, [y, y], color=row.colour, lw=0.7)
         boxes(row.thin, y, 0.085, row.colour)
         boxes(row.thick, y, 0.15, row.colour)
 

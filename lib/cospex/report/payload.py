@@ -30,8 +30,8 @@ from cospex.report.wording import (
 from cospex.runtime.files import split_list
 
 _SCATTERED_REGULATORS = 3
-# In the whole page, so that its size does not grow with the findings.
-_DRAWN_EVENTS = 600
+# Divided by a finding's rank: readers open the first few, and the page stays small.
+_DRAWN_EVENTS = 80
 _NAMED_MEMBERS = 8
 _LISTED_LINKS = 10
 _LISTED_PATHS = 20
@@ -90,15 +90,12 @@ def _contents(findings: Findings) -> dict[str, Any]:
     ids = {"genes": genes["id"].tolist(), "exons": exons["id"].tolist()}
     names = dict(zip(ids["exons"] + ids["genes"], labels["exons"] + labels["genes"], strict=True))
     drawn = {finding for kind in findings.kinds for finding in findings.drawn(kind)}
-    with_events = sum("exons" in finding.core.layers for finding in drawn)
-    events_each = max(_DRAWN_EVENTS // max(with_events, 1), 1)
-    events_each = min(events_each, findings.config["report"]["drawn_members"])
     distinct = set(findings.distinct)
     terms: dict[tuple[str, str, str], int] = {}
     entries = [
         _entry(findings, finding)
         | _terms(finding, terms, names)
-        | {"charts": _charts(findings, finding, finding in drawn, events_each)}
+        | {"charts": _charts(findings, finding, finding in drawn)}
         | {"drawn": finding in drawn, "repeats": finding not in distinct}
         for finding in findings.by_name.values()
     ]
@@ -215,7 +212,7 @@ def _terms(
     }
 
 
-def _charts(findings: Findings, finding: Finding, drawn: bool, n_events: int) -> dict[str, Any]:
+def _charts(findings: Findings, finding: Finding, drawn: bool) -> dict[str, Any]:
     charts: dict[str, Any] = {
         "heaviness": finding_charts.heaviness_chart(findings, finding),
         "types": finding_charts.event_types_chart(findings, finding),
@@ -223,7 +220,7 @@ def _charts(findings: Findings, finding: Finding, drawn: bool, n_events: int) ->
     if drawn:
         charts["network"] = finding_charts.network_chart(findings, finding)
     if drawn and "exons" in finding.core.layers:
-        charts["events"] = _event_charts(findings, finding, n_events)
+        charts["events"] = _event_charts(findings, finding)
         charts["maps"] = [
             binding.rna_map_chart(findings, finding, word)
             for word in binding.mapped_words(findings, finding)
@@ -240,7 +237,9 @@ def _charts(findings: Findings, finding: Finding, drawn: bool, n_events: int) ->
     return charts
 
 
-def _event_charts(findings: Findings, finding: Finding, limit: int) -> list[dict[str, Any]]:
+def _event_charts(findings: Findings, finding: Finding) -> list[dict[str, Any]]:
+    limit = max(_DRAWN_EVENTS // (finding.rank + 1), 1)
+    limit = min(limit, findings.config["report"]["drawn_members"])
     charts = [
         {
             "isoforms": isoforms_chart(findings, finding, place),

@@ -48,7 +48,7 @@ function eventColumns({ nodes, rises, changes, lengths, frames, consequences }) 
 }
 
 function memberListing(finding, layer, matchers) {
-  const { nodes, membership, signs, stability } = finding.members[layer];
+  const { nodes, membership, signs, stability, rises } = finding.members[layer];
   const title = `${finding.name}: all ${counted(nodes.length, MEMBERS[layer])}`;
   const gene = (place) => (layer === "genes" ? nodes[place] : study.hosts[nodes[place]]);
   const rows = [...nodes.keys()];
@@ -89,9 +89,14 @@ function memberListing(finding, layer, matchers) {
         (place) => stability[place],
         percent,
       ),
-      textColumn("Direction", "Whether it is up or down in samples with a high score.", (place) =>
-        signs[place] > 0 ? "up" : "down",
-      ),
+      {
+        ...textColumn(
+          "Direction",
+          "Whether it is up or down in samples with a high score.",
+          (place) => (signs[place] > 0 ? "up" : "down"),
+        ),
+        onlySaved: rises?.every(Boolean),
+      },
     ],
   });
 }
