@@ -122,6 +122,15 @@ def test_events_without_coordinates_have_types_and_mirrors_are_one_node(writer):
     assert found.exons["type"].value_counts().to_dict() == dict.fromkeys(FORMS, GENES // 7)
     mirrors = found.dropped["reason"].str.startswith("its levels equal or mirror those of ENSG")
     assert mirrors.sum() == (2 * GENES // 7 if writer is typed.spliceseq else 0)
+    numbers = {"2.1", "2.1|2.1"} if writer is typed.spliceseq else {""}
+    assert set(found.study.nodes.exons["exon_number"]) == numbers
+
+
+@pytest.mark.parametrize("column, number", [("from_exon", "7.10"), ("note", "")])
+def test_an_exons_table_gives_spliceseqs_numbers(column, number):
+    typed.write("events.tsv", [["event", "gene", "exons", column], ["e0", "ENSG00000", "7.10", 6]])
+    events = study_of(typed.typed_matrix, annotated=False, exons="events.tsv").study.nodes.exons
+    assert events.set_index("id")["exon_number"][["e0", "e1"]].tolist() == [number, ""]
 
 
 def test_events_that_differ_in_one_dataset_stay_two():

@@ -26,7 +26,7 @@ from cospex.profiles.synonyms import Synonyms
 from cospex.readers.splicing.events import Inclusion
 from cospex.stats.rows import spread
 
-COLUMNS = ("key", "name", "event", "host", "type", "chrom", "strand", *PLACE_COLUMNS)
+COLUMNS = ("key", "name", "event", "host", "type", "chrom", "strand", *PLACE_COLUMNS, "exon_number")
 # A panel has fewer genes than this share of the hosts, and at least this share of them are hosts.
 _PANEL_SHARE, _LEAST_HOSTING = 0.5, 0.05
 
@@ -177,7 +177,8 @@ def _keyed(table: pd.DataFrame) -> pd.DataFrame:
     # One interval does not tell two MXE apart, nor a user's events of no known type.
     vague = table["type"].isin(["MXE", "other"]) & (table["rival_start"] == 0)
     by_name = (keys == "") | (vague & (table["name"] != ""))
-    return table.assign(key=keys.mask(by_name, table["name"]))[list(COLUMNS)].reset_index(drop=True)
+    table = table.assign(key=keys.mask(by_name, table["name"]))
+    return table.reindex(columns=list(COLUMNS), fill_value="").reset_index(drop=True)
 
 
 def _described(inclusion: Inclusion, named: pd.DataFrame | None) -> pd.DataFrame:
@@ -195,4 +196,6 @@ def _described(inclusion: Inclusion, named: pd.DataFrame | None) -> pd.DataFrame
     events["type"] = events["type"].mask(listed & (given["type"] != ""), given["type"])
     for column in ("chrom", "start", "end", "strand"):
         events[column] = events[column].mask(placed, given[column])
+    if "exon_number" in given and (numbered := listed & (given["exon_number"] != "")).any():
+        events["exon_number"] = given["exon_number"].where(numbered, events.get("exon_number", ""))
     return events

@@ -30,7 +30,7 @@ _HASHED_ID = re.compile(r"#[^#\s]+")
 
 
 def read_exon_table(path: str | Path) -> pd.DataFrame:
-    """The columns gene, type, chrom, start, end and strand, by exon. Unknown is "" or 0."""
+    """By exon: gene, type, chrom, start, end, strand and exon_number. Unknown is "" or 0."""
     table = open_table(path, ["exon", "gene", *_ALIASES])
 
     def is_data(row: list[str]) -> bool:
@@ -44,9 +44,10 @@ def read_exon_table(path: str | Path) -> pd.DataFrame:
         if key not in cells:
             table.column(key)
     cells = cells.loc[:, ~cells.columns.duplicated()]
-    cells = cells.reindex(
-        columns=["exon", "gene", "chrom", "start", "end", "strand", "type"], fill_value=""
-    )
+    # Only beside `from_exon` is a column `exons` sure to hold SpliceSeq's numbers.
+    cells["exon_number"] = cells.get("exons", "") if "from_exon" in cells else ""
+    columns = ["exon", "gene", "chrom", "start", "end", "strand", "type", "exon_number"]
+    cells = cells.reindex(columns=columns, fill_value="")
     cells = cells.drop_duplicates()
     if cells.empty:
         raise InputError(f"{path} has a header and no rows. Add a row for each exon.")

@@ -20,12 +20,13 @@ def read_spliceseq(table: Table) -> Inclusion:
         c for c, key in enumerate(table.keys) if key not in _NOT_SAMPLES and is_number(first[c])
     ]
     distinct_samples(table, [table.header[column] for column in samples])
-    labels = [table.column(key) for key in ("symbol", "splice_type")]
+    labels = [table.column(key) for key in ("symbol", "splice_type", "exons") if table.has(key)]
     values, text = read_numbers(table, table.column("as_id"), samples, labels)
     rows = [(number.removesuffix(".0"), *cells) for number, *cells in text.itertuples()]
-    values.index = pd.Index([f"{symbol}_{number}_{kind}" for number, symbol, kind in rows])
-    events = [Event(symbol, symbol, type=event_type(kind)) for _, symbol, kind in rows]
+    values.index = pd.Index([f"{symbol}_{number}_{kind}" for number, symbol, kind, *_ in rows])
+    events = [Event(symbol, symbol, type=event_type(kind)) for _, symbol, kind, *_ in rows]
     source = str(table.path)
-    return Inclusion(
-        as_shares(values, source), event_frame(events, values.index), source, "spliceseq"
-    )
+    described = event_frame(events, values.index)
+    if table.has("exons"):
+        described["exon_number"] = text["exons"].to_numpy()
+    return Inclusion(as_shares(values, source), described, source, "spliceseq")
