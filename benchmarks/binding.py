@@ -6,7 +6,7 @@
     python benchmarks/binding.py known STUDY
 
 The first three put simulated levels on the annotation's real internal exons. STUDY is a finished
-run with `references.splicing_targets`.
+run, whose config has `references.splicing_targets`.
 """
 
 import argparse
@@ -22,10 +22,12 @@ from cospex.associations.candidates import Candidates, find_candidates
 from cospex.associations.evidence import reference_tests
 from cospex.associations.regulators import find_regulators
 from cospex.config import complete, load_config
+from cospex.enrichment.checkup import lay_references
 from cospex.enrichment.event_sequences import read_event_sequences, spelled
 from cospex.enrichment.event_tables import event_tables
 from cospex.enrichment.knockdown_targets import Targets
-from cospex.enrichment.reference_store import LaidReferences, load_laid
+from cospex.enrichment.plan import make_plan
+from cospex.enrichment.reference_store import LaidReferences
 from cospex.enrichment.signed_sets import SignedSet
 from cospex.enrichment.tables import no_enrichment
 from cospex.enrichment.words import WordTests
@@ -198,10 +200,9 @@ def traded(targets, exons, rng):
 def known(options):
     config = load_config(options.study)
     with chdir(options.study):
-        study, laid = (
-            load_study(DEFAULT_PATHS.study, None),
-            load_laid(DEFAULT_PATHS.laid_references),
-        )
+        study = load_study(DEFAULT_PATHS.study, None)
+        plan = make_plan(config["references"], config["enrichment"], has_exons=True)
+        laid = lay_references([plan.analyses["splicing_targets"]], study.nodes)
         results = read_results(DEFAULT_PATHS.home(SPLICING))
         genes = find_candidates(config["references"], study.nodes.genes)
     runs = [("real", study, laid)]
