@@ -78,21 +78,19 @@ def best_lines(
     tests = tests.assign(agrees=leaning.map({1: True, -1: False}).astype(object))
     # A knockdown shows what the factor does. The rule for a motif's position has exceptions.
     tests["contradicts"] = (tests["line"] == "targets") & (leaning < 0)
-    none = log_e_values(np.ones(1))
-    odds = sum(log_e_values(tests[p].to_numpy()) - none for p in ("p_value", "sign_p_value"))
-    tests["log_odds"] = np.where(tests["contradicts"], 0, odds)
     # The whole window and a region of it are one line, and only the region has a position.
-    keys, placed = ["line", "core", "row"], tests["region"].ne("") | tests["effect"].ne(0)
-    tests = tests.assign(placed=placed & (tests["q_value"] <= SIGNIFICANT))
-    tests = tests.sort_values(["placed", "p_value"], ascending=[False, True], kind="stable")
+    keys, directed = ["line", "core", "row"], tests["region"].ne("") | tests["effect"].ne(0)
+    tests["leads"] = directed & (tests["q_value"] <= SIGNIFICANT)
+    tests = tests.sort_values(["leads", "p_value"], ascending=[False, True], kind="stable")
     tests[["p_value", "q_value"]] = tests.groupby(keys)[["p_value", "q_value"]].transform("min")
     return tests.drop_duplicates(keys)
 
 
 def log_odds(lines: pd.DataFrame, shape: tuple[int, int]) -> NDArray[np.float32]:
     """Cores × candidates: how much likelier the `best_lines` make each than one without any."""
-    odds = np.zeros(shape, np.float32)
-    np.add.at(odds, (lines["core"], lines["row"]), lines["log_odds"].to_numpy())
+    lines, odds = lines[~lines["contradicts"]], np.zeros(shape, np.float32)
+    gains = log_e_values(lines[["p_value", "sign_p_value"]].to_numpy()) - log_e_values(np.ones(1))
+    np.add.at(odds, (lines["core"], lines["row"]), gains.sum(axis=1))
     return odds
 
 

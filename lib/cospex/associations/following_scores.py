@@ -87,32 +87,28 @@ def tested_pairs(
     # A cohort's own finding has no second dataset.
     tested = found.n_groups >= np.array([[min(len(core.datasets), _LEAST_GROUPS)] for core in own])
     log_odds = np.zeros(tested.shape, np.float32) if log_odds is None else log_odds
-    z = found.z[tested]
-    p_values = np.minimum(two_sided(z) / prior_weights(log_odds, tested)[tested], 1)
-    cores, rows = np.nonzero(tested)
+    p_values = np.minimum(two_sided(found.z) / prior_weights(log_odds, tested), 1)
+    q_values = np.ones(tested.shape)
+    q_values[tested] = benjamini_hochberg(p_values[tested])
+    evidence = (log_odds - np.log(2) - log_ndtr(-np.abs(found.z, dtype=float))) / np.log(10)
+    significant = q_values <= SIGNIFICANT
+    merit = np.where(tested, evidence + significant * evidence[tested].max(initial=0) * 2, -np.inf)
+    listed = tested & (merit >= np.partition(merit, -most, axis=1)[:, [-most]]) if most else tested
+    cores, rows = places = np.nonzero(listed)
     table = pd.DataFrame(
         {
             "core": cores,
             "row": rows,
-            "correlation": found.correlation[tested].astype(float).round(4),
-            "n_datasets": found.n_datasets[tested],
-            "p_value": p_values,
-            "q_value": benjamini_hochberg(p_values),
-            "expression_p_value": two_sided(z),
-        },
-        copy=False,
+            "correlation": found.correlation[places].astype(float).round(4),
+            "n_datasets": found.n_datasets[places],
+            "p_value": p_values[places],
+            "q_value": q_values[places],
+            "expression_p_value": two_sided(found.z[places]),
+            "evidence": evidence[places].round(4) + 0.0,
+            "n_significant": significant.sum(axis=1)[cores],
+        }
     )
-    surprise = -log_ndtr(-np.abs(z, dtype=float)) - np.log(2)
-    table["evidence"] = evidence = (surprise + log_odds[tested]) / np.log(10)
-    significant = table["q_value"] <= SIGNIFICANT
-    table["n_significant"] = np.bincount(cores, significant)[cores]
-    merit = evidence + significant * (evidence.max(initial=0) + 1)
-    if most:  # Sorting all genes for all findings would take longer than testing them.
-        merits = np.full(tested.shape, -np.inf)
-        merits[tested] = merit
-        merit = merit[merit >= np.partition(merits, -most, axis=1)[cores, -most]]
-    table = table.loc[merit.index]
-    table = table.iloc[np.lexsort((-table["correlation"].abs(), -merit))]
+    table = table.iloc[np.lexsort((-np.abs(found.correlation[places]), -merit[places]))]
     table["rank"] = table.groupby("core").cumcount() + 1
     return table[table["rank"] <= most] if most else table
 
