@@ -11,7 +11,7 @@ from cospex.config import Config
 from cospex.enrichment.event_sequences import EventSequences
 from cospex.enrichment.hypergeometric import EnrichmentTest
 from cospex.enrichment.reference import Reference, expression_levels
-from cospex.enrichment.signed_sets import DIRECTIONS, DirectedTests, SignedSet, term_rows
+from cospex.enrichment.signed_sets import DIRECTIONS, DirectedTests, SignedSet, joined, term_rows
 from cospex.enrichment.splice_sites import site_scores
 from cospex.enrichment.tables import as_table, passing
 from cospex.events.consequences import KEPT, NMD_ON_INCLUSION, NMD_ON_SKIPPING
@@ -61,10 +61,10 @@ class FeatureTests:
     def features(self, members: SignedSet) -> pd.DataFrame:
         """Its rows of event_features.tsv: each feature's best direction."""
         names = [term.id for term in self._types.terms]
-        types = pd.DataFrame(term_rows(self._signed_types, members.signed_places(self._types)))
-        types["part"] = names * len(DIRECTIONS)
+        types = term_rows(self._signed_types, members.signed_places(self._types))
+        types["part"] = np.tile(names, len(DIRECTIONS))
         types["direction"] = np.repeat(list(DIRECTIONS), len(names))
-        tested = pd.concat([types, *self._features.rows(members, list(DIRECTIONS))])
+        tested = joined([types, *self._features.rows(members, list(DIRECTIONS))])
         best = passing(tested, self._max_q).drop_duplicates("part")
         return as_table(best.assign(family=members.family, feature=best["part"]), "event_features")
 

@@ -7,7 +7,7 @@ import pandas as pd
 from cospex.config import Config
 from cospex.enrichment.event_sequences import EventSequences, spelled
 from cospex.enrichment.scanning import scan
-from cospex.enrichment.signed_sets import DIRECTIONS, DirectedTests, SignedSet
+from cospex.enrichment.signed_sets import DIRECTIONS, DirectedTests, SignedSet, joined
 from cospex.enrichment.tables import best_of_each
 from cospex.readers.references.motifs import Motif
 
@@ -32,6 +32,6 @@ def motif_positions(
     tables = []
     for members in sets:
         if tested := list(tests.rows(members, list(DIRECTIONS))):
-            best = best_of_each(pd.concat(tested).merge(binders, on="column"))
+            best = best_of_each(joined(tested).merge(binders, on="column"))
             tables.append(best.assign(family=members.family, region=best["part"]))
     return tables

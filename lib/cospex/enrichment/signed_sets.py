@@ -15,6 +15,8 @@ from cospex.profiles.study import Nodes
 
 # The signs of the members that a direction names.
 DIRECTIONS = {"up": (1,), "down": (-1,), "both": (1, -1)}
+# Columns with a row for each term.
+Tested = dict[str, NDArray]
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def signed_sets(results: Results, nodes: Nodes) -> list[SignedSet]:
     return sets
 
 
-def term_rows(test: EnrichmentTest, places: NDArray[np.intp]) -> dict[str, NDArray]:
+def term_rows(test: EnrichmentTest, places: NDArray[np.intp]) -> Tested:
     """For every term, with a p-value of 1 where it holds under `min_overlap` of the set."""
     hits = test.overlapping(places[np.newaxis])
     overlaps, p_values = np.zeros(test.n_terms, int), np.ones(test.n_terms)
@@ -65,6 +67,12 @@ def term_rows(test: EnrichmentTest, places: NDArray[np.intp]) -> dict[str, NDArr
     }
 
 
+def joined(parts: Sequence[Tested]) -> pd.DataFrame:
+    """A frame for each part would take longer than its test."""
+    columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    return pd.DataFrame({key: pd.Series(own, dtype=own.dtype) for key, own in columns.items()})
+
+
 class DirectedTests:
     """Some references over events, by the name of their `part`, such as a region."""
 
@@ -77,15 +85,16 @@ class DirectedTests:
             for name, own in self.references.items()
         }
 
-    def rows(self, members: SignedSet, directions: Sequence[str]) -> Iterator[pd.DataFrame]:
-        """The `term_rows` of each `part` and `direction` that has enough members."""
-        for name, test in self.tests.items():
-            for direction in directions:
-                places = self.references[name].places(members.going(direction))
-                if len(places) >= test.min_overlap:
-                    yield pd.DataFrame(term_rows(test, places)).assign(
-                        part=name, direction=direction
-                    )
+    def rows(self, members: SignedSet, directions: Sequence[str]) -> Iterator[Tested]:
+        """Of each `part` and `direction` that has enough members."""
+        for direction in directions:
+            events = members.going(direction)
+            for name, test in self.tests.items():
+                if len(places := self.references[name].places(events)) >= test.min_overlap:
+                    labels = {"part": name, "direction": direction}
+                    yield term_rows(test, places) | {
+                        key: np.full(test.n_terms, label, object) for key, label in labels.items()
+                    }
 
     def holders(self, members: SignedSet, part: str, direction: str, column: int) -> NDArray:
         """The tested events that belong to a term."""

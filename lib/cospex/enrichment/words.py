@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 from cospex.config import Config
 from cospex.enrichment.event_sequences import LETTERS, UNKNOWN, EventSequences
 from cospex.enrichment.scanning import fitting_factors
-from cospex.enrichment.signed_sets import DirectedTests, SignedSet
+from cospex.enrichment.signed_sets import DirectedTests, SignedSet, joined
 from cospex.enrichment.tables import as_table, passing, stack
 from cospex.readers.references.gene_sets import Term
 from cospex.readers.references.motifs import Motif
@@ -77,7 +77,7 @@ class WordTests:
         tested = list(self._tests.rows(members, ("up", "down")))
         if not tested:
             return as_table([], "words")
-        table = passing(pd.concat(tested), self._settings["max_q"])
+        table = passing(joined(tested), self._settings["max_q"])
         table["word"] = [WORDS[column] for column in table["column"]]
         groups = {key: merged(own) for key, own in table.groupby(["part", "direction"])["word"]}
         rows = []
