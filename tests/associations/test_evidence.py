@@ -89,6 +89,23 @@ def test_a_motif_alone_makes_no_candidate_significant():
     assert ranked(mispaired(STUDY, 1), motif_positions=rows)["q_value"].min() > 0.05
 
 
+def test_evidence_of_a_factor_whose_expression_shows_nothing_is_kept_and_is_not_expression():
+    flat = ranked().query("expression_p_value > 0.05").index[0]
+    for direction in ("up", "down"):
+        row = ranked(splicing_targets=[listed(flat, direction, sign_p_value=0.01)]).loc[flat]
+        assert row["support"] == "targets" and pd.isna(row["targets_agreement"])
+        assert row["p_value"] == row["expression_p_value"]
+
+
+def test_a_weak_line_supports_only_a_candidate_that_expression_alone_has_chosen():
+    plain = ranked()
+    nearly = plain.query("q_value > 0.05").index[0]
+    p_value = 0.04 / (plain["q_value"] <= 0.05).sum()
+    rows = [listed(g, "up", region="exon", p_value=p_value, q_value=0.5) for g in (DECOY, nearly)]
+    support = ranked(motif_positions=rows)["support"]
+    assert support[DECOY] == "expression,motif" and "motif" not in support[nearly]
+
+
 def test_motifs_and_gene_sets_stand_beside_their_own_factor():
     def terms(*rows):
         return pd.DataFrame(rows, columns=["term", "factors", "q_value"]).assign(family="S1")

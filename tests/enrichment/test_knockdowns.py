@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from enrichment.made import analyses, make_nodes, shared, write
 from scipy import stats
@@ -37,12 +38,17 @@ def test_events_meet_by_place_counted_from_0_or_1(tmp_path, shift):
 
 
 def test_events_meet_by_gene_and_type_where_either_side_has_no_place(tmp_path):
-    header = "Factor;Symbol;Type;Chr;Start;End;dPSI;FDR"
+    header = "Factor;Symbol;Type;Chr;Start;End;deltaPSI;padj"
     rows = ["A;sym3;ES;;;;-0,2;0,01", "A;SYM4;RI;;;;0,2;0", "A;SYM5;SE;1;7;9;0,3;", ";;;;;;;"]
     unchanged = ["A;SYM6;SE;;;;0,01;0", "A;SYM7;SE;;;;0,5;0,2", "A;SYM8;SE;;;;NA;0"]
     table = write(tmp_path / "k.csv", "My knockdowns", header, *rows, *unchanged)
     unplaced = Nodes(NODES.genes, NODES.exons.assign(start=0, end=0))
     assert pairs(table, unplaced) == [(3, "A", 1), (5, "A", -1)]
+
+
+def test_a_workbook_is_read(tmp_path):
+    pd.DataFrame([["A", *placed(3), -1]], columns=PLACED).to_excel(tmp_path / "k.xlsx", index=False)
+    assert pairs(tmp_path / "k.xlsx") == [(3, "A", 1)]
 
 
 def test_an_rmats_folder_is_one_factors_knockdown_in_its_first_group(tmp_path):
@@ -55,6 +61,7 @@ def test_an_rmats_folder_is_one_factors_knockdown_in_its_first_group(tmp_path):
     write(tmp_path / "RI.MATS.JC.txt", no_event.split())
     idle = write(tmp_path / "idle.tsv", PLACED[1:], ["chr2", 5, 9, 1])
     assert pairs({"Qki": tmp_path, "IDLE": idle}) == [(2, "QKI", 1), (4, "QKI", -1)]
+    assert pairs({"QKI_K562": tmp_path, "QKI_HepG2": idle})[0] == (2, "QKI (QKI_K562)", 1)
     with pytest.raises(InputError, match="add the column `factor`"):
         pairs(tmp_path)
 
@@ -64,6 +71,7 @@ def test_an_rmats_folder_is_one_factors_knockdown_in_its_first_group(tmp_path):
     [
         ([PLACED[:4], ["A", *placed(1)]], "line 1: add the column `sign` or `delta_psi`"),
         ([["factor", "sign"], ["A", 1]], "add the column `gene` or"),
+        ([["factor", "gene", "start", "end", "sign"]], "add the column `chrom` beside"),
         ([PLACED, ["A", *placed(1), "both"]], "line 2: `sign` is no sign"),
         ([PLACED, ["", *placed(1), 1]], "line 2: `factor` is empty"),
         ([PLACED, ["A", "1", "x", 5, 1]], "line 2, column `start`: `x` is not a number"),
@@ -108,6 +116,13 @@ def test_one_knockdown_has_the_plain_overlap_and_sign_tests(way, direction):
     # Of its 29 targets, 16 go the way of the 6 rising members, and 13 that of the 3 falling.
     plain = stats.hypergeom.pmf(6, 29, 16, 6) * stats.hypergeom.pmf(3, 29, 13, 3)
     assert found.sign_p_value == pytest.approx(2 * plain)
+
+
+def test_only_a_clear_majority_of_signs_gives_a_direction():
+    split = own_targets(1) | {event: -MEMBERS.signs[event] for event in range(4)}
+    assert table_of(A=split)[["n_agreeing", "direction"]].values.tolist() == [[5, ""]]
+    one_way = table_of(A=dict.fromkeys(np.flatnonzero(MEMBERS.signs > 0), 1))
+    assert one_way[["direction", "sign_p_value"]].values.tolist() == [["up", 1]]
 
 
 def test_events_that_change_in_every_knockdown_point_to_none():

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cospex.associations.candidates import Candidates
+from cospex.associations.peers import Following
 from cospex.associations.tables import LINES
 from cospex.enrichment.plan import MOTIFS, TRANSCRIPTION
 from cospex.enrichment.tables import Enrichment
@@ -16,6 +17,7 @@ from cospex.mining.results import SIGNIFICANT
 from cospex.readers.references.factor_names import factors_of
 from cospex.runtime.files import split_list
 from cospex.stats.e_values import log_e_values
+from cospex.stats.pooling import two_sided
 
 # Their terms are named after no factor, even where one starts with a symbol.
 _WITHOUT_FACTORS = ("go", "corum", "interactions")
@@ -66,15 +68,16 @@ def _tests(kind: Kind, found: Enrichment) -> Iterator[pd.DataFrame]:
 
 
 def best_lines(
-    tests: pd.DataFrame, families: Sequence[str], candidates: NDArray, correlations: NDArray
+    tests: pd.DataFrame, families: Sequence[str], candidates: NDArray, found: Following
 ) -> pd.DataFrame:
     """The best of the `tests` for each `line`, `core` and `row`, which are places in `families`
-    and `candidates`. `agrees` is empty where the test has no direction."""
+    and `candidates`. `agrees` is empty where the test or the expression has no direction."""
     tests = tests.assign(
         core=pd.Index(families).get_indexer(tests["family"]),
         row=pd.Index(candidates).get_indexer(tests["gene"]),
     ).query("core >= 0 and row >= 0")
-    leaning = tests["effect"] * np.sign(np.nan_to_num(correlations[tests["core"], tests["row"]]))
+    z = found.z[tests["core"], tests["row"]]
+    leaning = tests["effect"] * np.where(two_sided(z) <= SIGNIFICANT, np.sign(z), 0)
     tests = tests.assign(agrees=leaning.map({1: True, -1: False}).astype(object))
     # A knockdown shows what the factor does. The rule for a motif's position has exceptions.
     tests["contradicts"] = (tests["line"] == "targets") & (leaning < 0)
@@ -96,8 +99,9 @@ def log_odds(lines: pd.DataFrame, shape: tuple[int, int]) -> NDArray[np.float32]
 
 def with_lines(pairs: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
     """The `tested_pairs` with the columns of their `best_lines`, and which lines `support` them."""
-    follows = pairs["q_value"] <= SIGNIFICANT
-    supported = {"expression": follows}
+    supported = {"expression": pairs["q_value"] <= SIGNIFICANT}
+    # Where expression alone has chosen a few factors, no correction for all others is due.
+    n_tests = pairs["n_following"] * lines["line"].nunique()
     for line in LINES:
         own = pairs[["core", "row"]].merge(lines[lines["line"] == line], how="left")
         enriched = own["q_value"] <= SIGNIFICANT
@@ -110,8 +114,7 @@ def with_lines(pairs: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
         )
         if line == "motif":
             pairs["motif_region"] = own["region"].fillna("")
-        # Expression has chosen a few factors, so their tests need no correction for all others.
-        chosen = follows & (own["p_value"] * pairs["n_significant"] <= SIGNIFICANT)
+        chosen = own["p_value"] * n_tests <= SIGNIFICANT
         supported[line] = (enriched | chosen) & own["contradicts"].ne(True)
     marks = zip(*supported.values(), strict=True)
     return pairs.assign(support=[",".join(compress(supported, own)) for own in marks])

@@ -82,14 +82,18 @@ def tested_pairs(
     best first. Each of the `own` cores lists at `most` so many.
 
     `log_odds`, from independent evidence, weigh the p-values and add to `evidence`, which orders
-    the significant pairs and then the others.
+    the significant pairs and then the others. A pair that is significant without them has in
+    `n_following` the number of such pairs of its core.
     """
     # A cohort's own finding has no second dataset.
     tested = found.n_groups >= np.array([[min(len(core.datasets), _LEAST_GROUPS)] for core in own])
     log_odds = np.zeros(tested.shape, np.float32) if log_odds is None else log_odds
-    p_values = np.minimum(two_sided(found.z) / prior_weights(log_odds, tested), 1)
-    q_values = np.ones(tested.shape)
+    plain, weights = two_sided(found.z), prior_weights(log_odds, tested)
+    # Among many discoveries the bar is low, and a weight alone could carry a pair over it.
+    p_values = np.minimum(plain / np.where(plain <= SIGNIFICANT, weights, weights.clip(max=1)), 1)
+    q_values, follows = np.ones(tested.shape), np.zeros(tested.shape, bool)
     q_values[tested] = benjamini_hochberg(p_values[tested])
+    follows[tested] = benjamini_hochberg(plain[tested]) <= SIGNIFICANT
     evidence = (log_odds - np.log(2) - log_ndtr(-np.abs(found.z, dtype=float))) / np.log(10)
     significant = q_values <= SIGNIFICANT
     merit = np.where(tested, evidence + significant * evidence[tested].max(initial=0) * 2, -np.inf)
@@ -103,9 +107,9 @@ def tested_pairs(
             "n_datasets": found.n_datasets[places],
             "p_value": p_values[places],
             "q_value": q_values[places],
-            "expression_p_value": two_sided(found.z[places]),
+            "expression_p_value": plain[places],
             "evidence": evidence[places].round(4) + 0.0,
-            "n_significant": significant.sum(axis=1)[cores],
+            "n_following": np.where(follows[places], follows.sum(axis=1)[cores], np.nan),
         }
     )
     table = table.iloc[np.lexsort((-np.abs(found.correlation[places]), -merit[places]))]

@@ -49,9 +49,7 @@ def find_regulators(
     most = _BEST_LISTED if len(candidates) > _ALL_LISTED else None
     found = follow(whole, cores, len(candidates), comparison)
     families = [core.family for core in cores]
-    lines = best_lines(
-        no_tests() if tests is None else tests, families, candidates, found.correlation
-    )
+    lines = best_lines(no_tests() if tests is None else tests, families, candidates, found)
     table = tested_pairs(found, cores, most, log_odds(lines, found.z.shape))
     table = with_lines(table.sort_values(["core", "rank"], ignore_index=True), lines)
     named = genes.iloc[candidates[table["row"]]]

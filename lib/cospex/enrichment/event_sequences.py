@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cospex.enrichment.reference import Reference
-from cospex.enrichment.regions import exon_windows
+from cospex.enrichment.regions import around_ends, exon_windows
 from cospex.events.placing import overlap_numbers
 from cospex.readers.references.gene_sets import Term
 from cospex.readers.references.genome import read_sequences
@@ -76,9 +76,7 @@ def read_event_sequences(genome: str, exons: pd.DataFrame, flank: int) -> EventS
     whole = exon_windows(exons, flank)
     if whole.empty:
         return EventSequences(np.zeros(0, np.intp), np.zeros((0, 2, 2 * flank), np.uint8))
-    left = whole.assign(end=whole["start"] + 2 * flank - 1)
-    right = whole.assign(start=whole["end"] - 2 * flank + 1)
-    both = _coded(read_sequences(genome, pd.concat([left, right])), 2 * flank)
+    both = _coded(read_sequences(genome, pd.concat(around_ends(whole, flank))), 2 * flank)
     bases = both.reshape(2, len(whole), -1).transpose(1, 0, 2).copy()
     backward = (whole["strand"] == "-").to_numpy()
     bases[backward] = bases[backward, ::-1]

@@ -1,5 +1,6 @@
 """Which of the study's events each knockdown changes, by their places or their genes and types."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -13,6 +14,9 @@ from cospex.errors import InputError
 from cospex.profiles.study import Nodes
 from cospex.readers.references.gene_sets import Term
 from cospex.readers.references.genome import chromosome_keys
+from cospex.readers.table import first_few
+
+logger = logging.getLogger(__name__)
 
 _PLACE = ["chrom", "type", "start", "end"]
 _NAMES = ["gene_id", "gene"]
@@ -43,6 +47,11 @@ def match_targets(
     parts = [_meet(own, ours, index, min_rate) for _, own in theirs.groupby("source")]
     if not any(map(len, parts)):
         raise _none_met(", ".join(files), theirs)
+    if unknown := [name for name in theirs["factor"].unique() if not index.protein_rows(name)]:
+        logger.warning(
+            "Factors of splicing_targets that are no gene of the study, and so no candidates: %s.",
+            first_few(unknown),
+        )
     met, terms = pd.concat(parts), []
     for factor, cell_line, source in knockdowns:
         name = " ".join(filter(None, (factor, cell_line)))

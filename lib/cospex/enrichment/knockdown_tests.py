@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
+from scipy.special import bdtrc
 
 from cospex.config import Config
 from cospex.enrichment.hypergeometric import EnrichmentTest
@@ -17,6 +18,7 @@ from cospex.enrichment.knockdown_targets import Targets
 from cospex.enrichment.reference import Reference, expression_levels
 from cospex.enrichment.signed_sets import SignedSet, term_rows
 from cospex.enrichment.tables import as_table, best_of_each
+from cospex.mining.results import SIGNIFICANT
 from cospex.profiles.study import Nodes
 from cospex.readers.references.gene_sets import incidence
 from cospex.stats.strata import quantile_strata
@@ -93,7 +95,10 @@ class KnockdownTests:
         shared = shared[signs[shared] != 0]
         own = members.signs[members.events.searchsorted(shared)]
         lead = int(own @ signs[shared])
-        found = {"n_signed": len(shared), "n_agreeing": (len(shared) + abs(lead)) // 2}
+        found = {
+            "n_signed": len(shared),
+            "n_agreeing": (agreeing := (len(shared) + abs(lead)) // 2),
+        }
         if not lead:
             return found | {"direction": "", "sign_p_value": 1.0}
         others = self._leanings.sum(axis=1) - self._leanings[:, self._owners[column]].toarray()
@@ -105,10 +110,14 @@ class KnockdownTests:
             *self._limits,
             np.r_[strata, strata + strata.max() + 1],
         )
-        p_value = test.p_values(signed.searchsorted(shared) + len(signed) * (own < 0))[0]
+        p_value = min(
+            2 * test.p_values(signed.searchsorted(shared) + len(signed) * (own < 0))[0], 1
+        )
+        # If all its targets go one way, agreement is no evidence for it, but still a direction.
+        clear = bool(min(p_value, 2 * bdtrc(agreeing - 1, len(shared), 0.5)) <= SIGNIFICANT)
         return found | {
-            "direction": "up" if lead > 0 else "down",
-            "sign_p_value": min(2 * p_value, 1),
+            "direction": clear * ("up" if lead > 0 else "down"),
+            "sign_p_value": p_value,
         }
 
 

@@ -17,6 +17,7 @@ from cospex.errors import InputError
 from cospex.profiles.study import Nodes
 from cospex.readers.annotation import read_annotation
 from cospex.readers.references.corum import read_corum
+from cospex.readers.references.factor_names import factors_of
 from cospex.readers.references.gene_sets import GeneSets, Term, read_gmt, read_target_gmt
 from cospex.readers.references.gene_table import read_gene_table
 from cospex.readers.references.go import read_go
@@ -52,11 +53,11 @@ def load_network(analysis: Analysis, index: GeneIndex) -> ProteinNetwork:
 
 
 def load_knockdowns(analysis: Analysis) -> dict[str, pd.DataFrame]:
-    """By their key in the config, or else by their path."""
+    """By their key in the config, such as `QKI` or `QKI_K562`, or else by their path."""
     tables = defaultdict(list)
     for role, path in analysis.files.items():
         key = role.rpartition("/")[0]
-        tables[key or path].append(read_knockdowns(path, key))
+        tables[key or path].append(read_knockdowns(path, next(iter(factors_of(key)), key)))
     return {source: pd.concat(own, ignore_index=True) for source, own in tables.items()}
 
 

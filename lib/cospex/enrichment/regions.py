@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cospex.readers.references.genome import chromosome_key
+from cospex.readers.references.genome import chromosome_key, chromosome_keys
 
 
 def promoters(genes: pd.DataFrame, length: int) -> pd.DataFrame:
@@ -28,6 +28,12 @@ def exon_windows(exons: pd.DataFrame, flank: int) -> pd.DataFrame:
     )
 
 
+def around_ends(windows: pd.DataFrame, flank: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Of `exon_windows`, the `flank` bases on both sides of the exon's left and right border."""
+    left = windows.assign(end=windows["start"] + 2 * flank - 1)
+    return left, windows.assign(start=windows["end"] - 2 * flank + 1)
+
+
 def event_windows(events: pd.DataFrame, flank: int) -> pd.DataFrame:
     """Where factors that regulate each placed event bind, in one or two rows under its index.
 
@@ -36,8 +42,7 @@ def event_windows(events: pd.DataFrame, flank: int) -> pd.DataFrame:
     """
     whole = exon_windows(events, flank)
     kinds = events["type"].loc[whole.index]
-    left = whole.assign(end=whole["start"] + 2 * flank - 1)
-    right = whole.assign(start=whole["end"] - 2 * flank + 1)
+    left, right = around_ends(whole, flank)
     terminal = kinds.isin(["AF", "AL"])
     at_end = (kinds == "AF") == (whole["strand"] == "+")
     apart = ~terminal & ~kinds.isin(["SE", "MXE"]) & (left["end"] + 1 < right["start"])
@@ -53,7 +58,7 @@ def overlaps(
     windows: pd.DataFrame, peaks: pd.DataFrame
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The rows of each window and peak that share a base. All windows have one length."""
-    windows_on = windows.groupby(windows["chrom"].map(chromosome_key).to_numpy()).indices
+    windows_on = windows.groupby(chromosome_keys(windows["chrom"]).to_numpy()).indices
     starts, ends = windows["start"].to_numpy(), windows["end"].to_numpy()
     pairs = [np.empty((2, 0), np.intp)]
     for chrom, peak_rows in peaks.groupby("chrom", observed=True).indices.items():

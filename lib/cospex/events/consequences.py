@@ -39,10 +39,10 @@ def _effects(event: Event, isoforms: list[Isoform]) -> tuple[int, str, str, str]
     site_only = event.type in ("AF", "AL") and event.start == event.end
     length = 0 if site_only or not event.start else event.end - event.start + 1
     including, skipping = forms_of(event, isoforms)
+    frame = _frame(event, length) if _translated(event, isoforms, including, skipping) else ""
     if event.type == "SE" and not including:
         # Any place lies in some intron, also one of another genome build.
         skipping = []
-    frame = _frame(event, length) if _translated(event, isoforms, including, skipping) else ""
     consequence = _consequence(event, including, skipping)
     return length, frame, consequence, _number(event, including, skipping)
 

@@ -51,7 +51,7 @@ def _word(row: Row) -> str:
 
 
 def _targets(row: Row) -> str:
-    if row["sign_p_value"] > SIGNIFICANT:
+    if not row["direction"]:
         return f"targets of {row['factor']}"
     agreeing = f"{row['n_agreeing']} of {row['n_signed']} signs"
     return f"targets of {row['factor']}; {_EFFECTS[row['direction']]}, by {agreeing}"

@@ -111,7 +111,10 @@ def event_types_figure(findings: Findings, name: str) -> Figure:
 def isoforms_figure(findings: Findings, name: str, event: str | None = None) -> Figure:
     """The transcripts with either form of one of its events: by default, the first."""
     chart = event_charts.isoforms_chart(findings, *_member(findings, name, event))
-    lack = "the event has no coordinates, or the study has no annotated transcript with its forms"
+    lack = (
+        "the event has no coordinates, or no annotated transcript has its forms. Results of an "
+        "earlier release hold no transcripts: run the study again"
+    )
     return _painted(findings, chart, lack)
 
 
