@@ -18,6 +18,7 @@ dependencies:
   - psutil >=5.9
   - pyarrow >=15
   - pyyaml >=6
+  - requests >=2.31
   - scipy >=1.13
   - statsmodels >=0.14
   - threadpoolctl >=3.5

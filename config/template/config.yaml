@@ -2,11 +2,17 @@
 
 # A row for each dataset of at least 6 samples: its name, and what your quantifier wrote.
 # `transcripts` is a table of transcripts by samples, or a folder with a file for each sample.
-# In its place, give `expression` and `inclusion`, or either alone.
+# In its place, give `expression` with `inclusion` or `junctions`, or one of them alone.
+# Or give only `recount3`, the accession of a public study.
 datasets: config/datasets.tsv
 
-# The GTF or GFF3 that the transcripts were quantified on. Without transcripts you may remove it.
+# The GTF or GFF3 that the transcripts were quantified on. Junctions need one too.
+# Without either you may remove it. recount3 brings its own.
 annotation: genes.gtf.gz
+
+# recount3:
+#   organism: human
+#   min_reads: 1000000      # a sample with fewer mapped reads is left out
 
 # Split one table into datasets, leave samples out, or regress covariates out. Its columns
 # `trait_NAME`, and `trait_NAME_time` with `trait_NAME_event` for survival, are tested against

@@ -16,6 +16,7 @@ CONFIG_FILE = "config/config.yaml"
 RESULTS = "results"
 # These are inputs, so every results folder of a study reads the same.
 DOWNLOADS = f"{RESULTS}/downloads"
+RECOUNT3_LINKS = f"{DOWNLOADS}/recount3"
 EXAMPLE_FOLDER = f"{RESULTS}/example"
 
 MINED_TABLES = (
@@ -47,6 +48,7 @@ class ResultPaths:
         self.profile = f"{folder}/profiles/datasets/{{key}}.npz"
         self.study = f"{folder}/profiles/study.npz"
         self.sheets = f"{folder}/profiles/sheets.sha256"
+        self.runs = self.table("profiles/runs")
         self.network = f"{folder}/networks/{{key}}.{{layer}}.net"
         self.listing = f"{folder}/networks/{{layer}}.npz"
         self.search = f"{folder}/search/{{search}}/point.{{point}}.npz"

@@ -49,6 +49,7 @@ rule relate_traits:
         study=PATHS.study,
         results=rules.associate.input.results,
         samples=given(SAMPLES_SHEET),
+        metadata=given(METADATA_FILES),
         # Every target renews this, so readers see when a run has had other traits.
         sheets=PATHS.sheets,
     output:
@@ -63,7 +64,8 @@ rule relate_traits:
     resources:
         **needs(ANALYSIS),
     params:
-        content=content(SAMPLES_SHEET),
+        recount3=INPUTS.recount3,
+        content=content(SAMPLES_SHEET, *METADATA_FILES),
         damage=damage("relate_traits"),
     script:
         adaptor("relate_traits")

@@ -13,6 +13,10 @@ NAMED_EXONS = {
 }
 WILDCARD_VALUES.update(key=list(ENTRIES))
 
+
+include: "recount3.smk"
+
+
 if INPUTS.annotation:
 
     rule catalogue:
@@ -138,3 +142,4 @@ rule networks:
     input:
         STORE,
         PATHS.sheets,
+        RUN_TABLE,

@@ -11,7 +11,7 @@ properties:
     description: A samples sheet, to split tables into datasets, leave samples out or name covariates.
     type: string
   annotation:
-    description: A GTF or GFF3 file. Needed for transcript input.
+    description: A GTF or GFF3 file. Needed for transcripts and junctions. With recount3, its own is the default.
     type: string
   exons:
     description: A table with the columns exon and gene, for inclusion ids that do not name the host.
@@ -29,6 +29,7 @@ properties:
     description: Simulate the built-in example's inputs under results/example.
     type: boolean
     default: false
+  recount3: {$ref: sections/recount3.yaml}
   profiles: {$ref: sections/profiles.yaml}
   network: {$ref: sections/network.yaml}
   mining: {$ref: sections/mining.yaml}

@@ -1,6 +1,7 @@
 $schema: "https://json-schema.org/draft/2020-12/schema"
 description: >-
-  A row of the datasets sheet. It has `transcripts` or `expression`, or `inclusion`, or both.
+  A row of the datasets sheet. It has `transcripts` or `expression`, or `inclusion` or `junctions`,
+  or one of each; or else `recount3`.
   Relative paths start at the study folder. Other columns are yours, for notes.
 type: object
 required: [dataset]
@@ -16,6 +17,12 @@ properties:
     type: string
   inclusion:
     description: Inclusion levels, as a matrix, or a tool's file, folder or glob.
+    type: string
+  junctions:
+    description: Junction counts of STAR, regtools, GTEx or recount3, as a file, folder or glob.
+    type: string
+  recount3:
+    description: A study of recount3, by its SRA accession, GTEx tissue or TCGA cohort.
     type: string
   group:
     description: Datasets of one group are not independent, and count once towards recurrence.

@@ -1,6 +1,6 @@
 """Lay the samples sheet's traits and covariates over a study's samples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from cospex.associations.sample_scores import sample_table
 from cospex.associations.tables import COLUMNS, no_rows
+from cospex.associations.trait_attributes import attribute_traits
 from cospex.errors import InputError
 from cospex.profiles.covariates import design_matrix
 from cospex.profiles.normal_tissue import SUFFIX
 from cospex.profiles.study import Study
 from cospex.profiles.subjects import subject_numbers
 from cospex.readers.covariate_columns import read_covariates
+from cospex.readers.recount3.layout import Recount3Study
 from cospex.readers.sample_spellings import meant_samples, tissue_of
 from cospex.readers.samples_sheet import is_excluded
 from cospex.readers.sheet import Sheet
@@ -34,26 +36,31 @@ class SampleTraits:
     """`table` is profiles/traits.tsv: a row for every sample, in the study's order. `subjects`
     numbers those samples' over all datasets, and `adjustments` has their `adjust_` columns.
     `designs` has each dataset's covariates as samples x terms, and `notes` what its user should
-    know."""
+    know. `from_attributes` names the columns that the sheet did not ask for."""
 
     table: pd.DataFrame
     subjects: NDArray[np.intp]
     adjustments: pd.DataFrame
     designs: list[NDArray[np.float64]]
     notes: list[str]
+    from_attributes: tuple[str, ...] = ()
 
     @property
     def values(self) -> pd.DataFrame:
         return self.table.iloc[:, len(COLUMNS["sample_traits"]) :]
 
 
-def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
-    """A `subject` of the sheet stands for the study's."""
+def match_traits(
+    study: Study, sheet: Sheet | None, recount3: Mapping[str, Recount3Study] | None = None
+) -> SampleTraits:
+    """A `subject` of the sheet stands for the study's, and a trait of the sheet for an attribute
+    of that name. `recount3` has the studies by dataset."""
+    sheet, attributes = sheet or Sheet("", [], {}, {}), attribute_traits(study, recount3 or {})
     traits, adjustments, samples = read_traits(sheet), read_adjustments(sheet), sample_table(study)
     for name in traits.columns.intersection(COLUMNS["sample_traits"]):
         raise InputError(f"{sheet.path}: a trait cannot be called `{name}`. Rename `trait_{name}`.")
     stated, notes = read_subjects(sheet), reading_notes(sheet, traits, adjustments)
-    if traits.columns.empty:
+    if traits.columns.empty and attributes.columns.empty:
         # Subjects and `qc_` columns are laid on each dataset alone, so only here does a doubt show.
         if stated or any(dataset.quality for dataset in study.datasets):
             _placed(study, sheet, notes)
@@ -65,10 +72,18 @@ def match_traits(study: Study, sheet: Sheet) -> SampleTraits:
     samples["subject"] = [name or own for name, own in zip(names, samples["sample"], strict=True)]
     subjects = subject_numbers(names)
     traits, adjustments = (t.reindex(lines).reset_index(drop=True) for t in (traits, adjustments))
+    # Half of a survival would pair up with the other's half.
+    taken = {_without_end(name) for name in traits}
+    added = [name for name in attributes if _without_end(name) not in taken]
+    traits = traits.join(attributes[added])
     notes += _keep_longest_follow_up(traits, samples["dataset"], subjects)
     notes += _unadjusted(traits, adjustments, samples["dataset"])
     designs = [_design(sheet, own) for own in placed]
-    return SampleTraits(samples.join(traits), subjects, adjustments, designs, notes)
+    return SampleTraits(samples.join(traits), subjects, adjustments, designs, notes, tuple(added))
+
+
+def _without_end(name: str) -> str:
+    return name.removesuffix("_time").removesuffix("_event")
 
 
 def _placed(study: Study, sheet: Sheet, notes: list[str]) -> list[list[int]]:
@@ -154,7 +169,7 @@ def _listed(sheet: Sheet) -> dict[str, dict[str, int]]:
 
 
 def _design(sheet: Sheet, lines: list[int]) -> NDArray[np.float64]:
-    """A sample without a line has no traits, and a row of zeros."""
+    """A sample without a line has the intercept alone."""
     known = [line for line in lines if line >= 0]
     covariates = {
         column: [values[sheet.rows[line]["sample"]] for line in known]
@@ -162,5 +177,6 @@ def _design(sheet: Sheet, lines: list[int]) -> NDArray[np.float64]:
     }
     terms = design_matrix(covariates, len(known))
     design = np.zeros((len(lines), terms.shape[1]))
+    design[:, 0] = 1
     design[np.array(lines) >= 0] = terms
     return design

@@ -1,6 +1,7 @@
 """The workflow's jobs of the association tables, from the study folder to files."""
 
 import logging
+from collections.abc import Mapping
 
 from cospex.associations.candidates import find_candidates
 from cospex.associations.pipeline import associate
@@ -14,16 +15,21 @@ from cospex.kinds import KINDS, Kind
 from cospex.mining.results import Results, read_results
 from cospex.paths import ResultPaths
 from cospex.profiles.study import Study, load_study
+from cospex.readers.recount3.layout import Recount3Study
 from cospex.readers.samples_sheet import read_samples
 from cospex.runtime.files import write_result
 
 logger = logging.getLogger(__name__)
 
 
-def write_traits(paths: ResultPaths, sheet: str) -> list[str]:
+def write_traits(
+    paths: ResultPaths, sheet: str, recount3: Mapping[str, Recount3Study] | None = None
+) -> list[str]:
     """Returns notes for the user. `sheet` is the samples sheet, or ""."""
     whole, results = _findings(paths)
-    traits = match_traits(whole, read_samples(sheet)) if sheet else None
+    traits = None
+    if sheet or recount3:
+        traits = match_traits(whole, read_samples(sheet) if sheet else None, recount3)
     tested = compact_trait_table(whole, results, traits) if traits else no_rows("traits")
     write_result(tested, paths.associations["traits"])
     write_result(

@@ -24,7 +24,7 @@ def describe_traits(traits: SampleTraits) -> list[str]:
 
 
 def untested_traits(traits: SampleTraits, table: pd.DataFrame) -> list[str]:
-    """A sentence for each trait without a row in traits.tsv."""
+    """A sentence for each of the sheet's traits without a row in traits.tsv."""
     tested = set(table["trait"].unique())
     return [
         f"The trait `{trait.name}` is not tested. No dataset has {LEAST_SUBJECTS} "
@@ -36,7 +36,7 @@ def untested_traits(traits: SampleTraits, table: pd.DataFrame) -> list[str]:
         + " that the covariates leave."
         + " If a `factor_` names patients, make it `subject`." * _has_many_terms(traits)
         for trait in each_trait(traits.values)
-        if trait.name not in tested
+        if trait.name not in tested and trait.columns.columns[0] not in traits.from_attributes
     ]
 
 

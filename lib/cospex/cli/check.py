@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from cospex.runtime.machine import size_text
 from cospex.runtime.resources import machine_memory
 
 if TYPE_CHECKING:
+    from cospex.profiles.inputs import Inputs
     from cospex.profiles.study import Nodes, Study
 
 
@@ -68,11 +70,14 @@ def _report_inputs(
 ) -> tuple[list[str], "Study | None"]:
     # Imported here, so that `cospex --help` does not wait for pandas.
     from cospex.associations.checkup import check_associations
+    from cospex.associations.sample_traits import match_traits
+    from cospex.associations.trait_notes import describe_traits
     from cospex.profiles.checks.groups import describe_groups
     from cospex.profiles.checkup import check_inputs
     from cospex.profiles.dropped import describe_dropped
     from cospex.profiles.inputs import survey_inputs
     from cospex.readers.splicing.events import EVENT_TYPES
+    from cospex.readers.table import first_few
 
     try:
         inputs = survey_inputs(config)
@@ -81,11 +86,17 @@ def _report_inputs(
     if config["example"] and not all(Path(file).is_file() for file in inputs.files):
         click.echo("The example's inputs are simulated by its first run.")
         return [str(problem) for problem in inputs.problems], None
-    checkup = check_inputs(inputs, config)
+    counted = [entry.name for entry in inputs.entries if entry.of_junctions]
+    if counted and "RI" in config["profiles"]["events"]:
+        click.echo(f"Note: junction counts give no retained introns (RI): {first_few(counted)}.")
+    at_hand, refused = _report_download(inputs, config)
+    checkup = check_inputs(at_hand, config)
     if not checkup.datasets.empty:
         click.echo(
             checkup.datasets.to_string(index=False, na_rep="-", float_format="{:.0%}".format)
         )
+    if at_hand is not inputs:
+        return checkup.problems + refused, None
     if checkup.index:
         for line in describe_groups(checkup.index.study.datasets, checkup.index.shared_samples):
             click.echo(f"Note: {line}")
@@ -97,6 +108,7 @@ def _report_inputs(
     nodes = checkup.index.study.nodes
     faults, traits = check_associations(config, checkup.index.study)
     problems = checkup.problems + faults
+    traits += describe_traits(match_traits(checkup.index.study, None, inputs.recount3))
     if traits:
         click.echo("\n  ".join(["\nTraits, as they were read:", *traits]))
     counts = nodes.exons["type"].value_counts()
@@ -107,6 +119,31 @@ def _report_inputs(
     )
     _report_costs(checkup.index.study, config, cores, gigabytes)
     return problems, checkup.index.study
+
+
+def _report_download(inputs: "Inputs", config: Config) -> tuple["Inputs", list[str]]:
+    """The inputs without the studies of recount3 that are yet to come, and those ones' problems."""
+    from cospex.profiles.recount3 import preview_download
+    from cospex.readers.recount3.layout import Mirror
+
+    mirror = Mirror.of(config["recount3"])
+    if not (inputs.recount3 and mirror.is_remote):
+        return inputs, []
+    annotation = [p for p in mirror.annotation.values() if mirror.path(p) in inputs.files]
+    awaited = {
+        study["accession"]: study
+        for study in inputs.recount3.values()
+        if not all(Path(file).is_file() for file in (inputs.annotation, *study["files"].values()))
+    }
+    if not awaited:
+        return inputs, []
+    lines, problems = preview_download(mirror, awaited.values(), annotation)
+    if lines:
+        click.echo(
+            "\n  ".join(["From recount3, to be read once the run has fetched them:", *lines])
+        )
+    entries = [e for e in inputs.entries if not (e.recount3 and e.recount3["accession"] in awaited)]
+    return replace(inputs, entries=entries), problems
 
 
 def _report_costs(study: "Study", config: Config, cores: int, gigabytes: float | None) -> None:

@@ -1,7 +1,7 @@
-"""Turn the introns of LeafCutter and MAJIQ into the annotation's events."""
+"""Which introns measure an annotated event, and such events from LeafCutter's and MAJIQ's."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -85,17 +85,12 @@ def with_annotated_events(
     forms = list(_forms(events, inclusion, known))
     shares = np.nan_to_num(inclusion.values.to_numpy())
     amounts = shares if inclusion.reads is None else shares * inclusion.reads.to_numpy()
-    including = _selector([form.including for form in forms], len(events))
-    skipping = _selector([form.skipping for form in forms], len(events))
-    included, skipped = including @ amounts, skipping @ amounts
-    support = included + skipped
-    least = _MIN_SHARE if inclusion.reads is None else max(min_reads, 1) - 1e-6
-    included *= np.array([form.weight for form in forms]).reshape(-1, 1)
-    levels = included / np.where(support >= least, included + skipped, np.nan)
+    least = _MIN_SHARE if inclusion.reads is None else least_reads(min_reads)
+    levels, support = form_levels(forms, amounts, least)
     typed = known.iloc[[form.event for form in forms]].assign(name="")
     typed = typed.assign(gene=typed["host"], symbol="", event=event_ids(typed))
     # An intron that the annotation's events do not use may be a novel event.
-    left = ~_same_introns(events, (including + skipping).sum(axis=0) > 0)
+    left = ~_same_introns(events, [r for form in forms for r in form.including + form.skipping])
     reads = shares if inclusion.reads is None else inclusion.reads.to_numpy()
     hosts = catalogue.genes.set_index("id")[["chrom", "strand"]].reindex(events["host"]).fillna("")
     events = events.assign(
@@ -108,7 +103,31 @@ def with_annotated_events(
     )
 
 
-def _same_introns(events: pd.DataFrame, chosen: np.ndarray) -> np.ndarray:
+def least_reads(min_reads: int) -> float:
+    """Reads that were worked out from shares may be a rounding error short."""
+    return max(min_reads, 1) - 1e-6
+
+
+def form_levels(forms: list[Forms], amounts: np.ndarray, least: float) -> tuple[Values, Values]:
+    """The levels, missing where both forms' introns hold less than `least`, and that sum."""
+    included = _selector([form.including for form in forms], len(amounts)) @ amounts
+    skipped = _selector([form.skipping for form in forms], len(amounts)) @ amounts
+    support = included + skipped
+    included *= np.array([form.weight for form in forms]).reshape(-1, 1)
+    return included / np.where(support >= least, included + skipped, np.nan), support
+
+
+def forms_among(
+    clusters: Iterable[tuple[str, list[Intron]]], known: pd.DataFrame, sides_needed: int
+) -> Iterator[Forms]:
+    """The `known` events that each cluster of a host's introns measures."""
+    cassettes, choices = _by_sites(known)
+    for host, introns in clusters:
+        yield from _skipped(introns, cassettes.get(host, []), sides_needed)
+        yield from _chosen(introns, choices.get(host, {}))
+
+
+def _same_introns(events: pd.DataFrame, chosen: list[int]) -> np.ndarray:
     """MAJIQ lists an intron once from each of its ends."""
     numbers = events.groupby(["host", "type", "start", "end"]).ngroup().to_numpy()
     return np.isin(numbers, numbers[chosen])
@@ -122,7 +141,6 @@ def _selector(rows: list[list[int]], n_introns: int) -> csr_array:
 
 def _forms(events: pd.DataFrame, inclusion: Inclusion, known: pd.DataFrame) -> Iterator[Forms]:
     assert inclusion.clusters is not None
-    cassettes, choices = _by_sites(known)
     clusters: dict[tuple[int, str], list[Intron]] = defaultdict(list)
     columns = (events[name].tolist() for name in ("host", "type", "start", "end"))
     rows = zip(inclusion.clusters.tolist(), *columns, strict=True)
@@ -131,9 +149,7 @@ def _forms(events: pd.DataFrame, inclusion: Inclusion, known: pd.DataFrame) -> I
             clusters[cluster, host].append((row, start - 1, end + 1))
     # A cluster holds both sides of an exon, and a variation of MAJIQ only one.
     sides_needed = 2 if inclusion.format == "leafcutter" else 1
-    for (_, host), introns in clusters.items():
-        yield from _skipped(introns, cassettes.get(host, []), sides_needed)
-        yield from _chosen(introns, choices.get(host, {}))
+    return forms_among(((host, own) for (_, host), own in clusters.items()), known, sides_needed)
 
 
 def _by_sites(known: pd.DataFrame) -> tuple[dict[str, Cassettes], dict[str, Choices]]:

@@ -26,10 +26,12 @@ from cospex.notebook.result import Run
 from cospex.paths import DOWNLOADS
 from cospex.profiles.changed_inputs import staleness
 from cospex.profiles.cohorts import describe_cohorts, unsearched
+from cospex.profiles.inputs import require_inputs
 from cospex.profiles.steps import TABLES
 from cospex.query.answer import search_settings
 from cospex.query.diagnostics import diagnose
 from cospex.query.networks import whole_networks
+from cospex.readers.recount3.layout import Recount3Study
 from cospex.readers.table import missing_file
 from cospex.report.findings import Findings
 from cospex.report.reading import read_findings
@@ -78,7 +80,11 @@ def find(
         print(futile, file=sys.stderr)
     if cohorts := describe_cohorts(whole, kinds, config):
         tell(cohorts)
-    traits = match_traits(whole, loaded.samples) if loaded.samples else None
+    recount3 = _recount3_studies(loaded)
+    with chdir(loaded.folder):
+        traits = (
+            match_traits(whole, loaded.samples, recount3) if loaded.samples or recount3 else None
+        )
     for note in traits.notes if traits else ():
         tell(note)
     with chdir(loaded.folder):
@@ -157,6 +163,14 @@ def _folder(study: Any) -> Path:
 def require_cores(cores: int) -> None:
     if not isinstance(cores, int) or cores < 1:
         raise InputError(f"`cores` is {cores!r}. Give a whole number from 1.")
+
+
+def _recount3_studies(loaded: LoadedStudy) -> dict[str, Recount3Study]:
+    datasets = loaded.profiles.get("datasets")
+    if datasets is None or not (datasets["format"] == "recount3").any():
+        return {}
+    with chdir(loaded.folder):
+        return require_inputs(loaded.config).recount3
 
 
 def _plan(config: Mapping[str, Any], genes_only: bool) -> Plan:

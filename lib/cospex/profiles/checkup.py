@@ -13,6 +13,7 @@ from cospex.paths import DOWNLOADS
 from cospex.profiles.index import Index, build_index, dataset_table, index_settings
 from cospex.profiles.inputs import Inputs
 from cospex.profiles.load import load_profile, read_measurements
+from cospex.profiles.recount3 import require_samples
 from cospex.profiles.synonyms import DATES_ONLY, read_synonyms
 from cospex.readers.annotation import read_annotation
 from cospex.readers.exon_table import read_exon_table
@@ -59,8 +60,10 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
                 profiles.append(
                     load_profile(entry, settings, catalogue, named, with_exons, synonyms)
                 )
-            else:
-                read_measurements(entry, settings)
+            elif not entry.of_junctions or catalogue:
+                read_measurements(entry, settings, catalogue)
+            elif entry.recount3:
+                require_samples(entry.recount3)
     if profiles:
         with noting(problems):
             chosen = index_settings(config, inputs.layers == ("exons",))

@@ -7,6 +7,7 @@ import pandas as pd
 from cospex.events.catalogue import Catalogue
 from cospex.events.event_ids import event_ids
 from cospex.profiles.profile import Profile
+from cospex.readers.junctions import FORMATS as JUNCTION_FORMATS
 
 COLUMNS = ["layer", "id", "symbol", "reason", "cause"]
 _UNLISTED = "in no dataset's table"
@@ -29,8 +30,10 @@ def dropped_table(
     if catalogue:
         unlisted = catalogue.genes[~catalogue.genes["id"].isin(genes.index)]
         parts.append(unlisted.assign(layer="genes", reason=_UNLISTED, cause=_UNLISTED))
+        counted = any(p.format.rpartition("+")[2] in JUNCTION_FORMATS for p in profiles)
+        absent = _UNLISTED + ", or with too few junction reads" * counted
         if not exons.empty:
-            parts.append(_merged_events(catalogue, genes, exons, types))
+            parts.append(_merged_events(catalogue, genes, exons, types, absent))
     table = pd.concat(part[COLUMNS] for part in parts).drop_duplicates(["layer", "id"])
     return table[table["reason"] != ""].sort_values(["layer", "id"], ascending=[False, True])
 
@@ -47,7 +50,11 @@ def describe_dropped(dropped: pd.DataFrame) -> list[str]:
 
 
 def _merged_events(
-    catalogue: Catalogue, genes: pd.DataFrame, exons: pd.DataFrame, types: Collection[str]
+    catalogue: Catalogue,
+    genes: pd.DataFrame,
+    exons: pd.DataFrame,
+    types: Collection[str],
+    absent: str,
 ) -> pd.DataFrame:
     """The annotation's events that another stands for, or that no dataset lists."""
     events = catalogue.chosen_events(types)
@@ -63,7 +70,7 @@ def _merged_events(
                 events.assign(host=events["host"].map(genes["id"]).fillna(events["host"]))
             ),
             "symbol": catalogue.genes["symbol"].array[events["gene"].to_numpy()],
-            "reason": ("in the same transcripts as " + keepers).where(merged, _UNLISTED),
-            "cause": merged.map({True: _MERGED, False: _UNLISTED}),
+            "reason": ("in the same transcripts as " + keepers).where(merged, absent),
+            "cause": merged.map({True: _MERGED, False: absent}),
         }
     )

@@ -6,9 +6,11 @@ from pathlib import Path
 from cospex.config import Config
 from cospex.config.addresses import is_address, local_path
 from cospex.errors import InputError
+from cospex.paths import RECOUNT3_LINKS
 from cospex.profiles.checks.limits import check_count
 from cospex.profiles.normal_tissue import barcodes_in_files, with_normals_apart
 from cospex.readers.datasets_sheet import Entry, read_datasets
+from cospex.readers.recount3.layout import Mirror, Recount3Study
 from cospex.readers.samples_sheet import apply_samples
 from cospex.readers.table import missing_file
 
@@ -29,6 +31,11 @@ class Inputs:
     def files(self) -> list[str]:
         tables = [file for entry in self.entries for file in entry.files]
         return sorted({*self.sheets, self.annotation, self.exons, self.gene_ids, *tables} - {""})
+
+    @property
+    def recount3(self) -> dict[str, Recount3Study]:
+        """By dataset. The parts of a study that the samples sheet splits have the same."""
+        return {entry.name: entry.recount3 for entry in self.entries if entry.recount3}
 
 
 def survey_inputs(config: Config, by_tissue: bool = True) -> Inputs:
@@ -53,8 +60,16 @@ def survey_inputs(config: Config, by_tissue: bool = True) -> Inputs:
         entries = with_normals_apart(entries, barcodes_in_files, layers)
     annotation = _path(config, "annotation")
     exons = _path(config, "exons") if any(entry.inclusion for entry in entries) else ""
+    mirrored = [file for entry in entries if entry.recount3 for file in entry.files]
+    if mirrored and not annotation:
+        mirror = Mirror.of(config["recount3"])
+        annotation = mirror.path(mirror.annotation["exons"])
     if not config["example"]:
-        problems += [missing_file(f) for f in (annotation, exons) if f and not Path(f).is_file()]
+        problems += [
+            missing_file(file)
+            for file in dict.fromkeys([annotation, exons, *mirrored])
+            if file and not (Path(file).is_file() or Path(file).is_relative_to(RECOUNT3_LINKS))
+        ]
     problems += [
         InputError(f"{file}: Snakemake takes braces in a path for a wildcard. Rename the file.")
         for file in (annotation, exons, *(file for entry in entries for file in entry.files))
@@ -108,9 +123,10 @@ def _listed_twice(entries: list[Entry], sheet: str) -> list[InputError]:
             other = next((other for other in earlier if _overlap(entry, other)), None)
             earlier.append(entry)
             if other:
+                shown = entry.recount3["accession"] if entry.recount3 else file
                 problems.append(
                     InputError(
-                        f"{sheet}: {file} is listed twice, for `{other.name}` and `{entry.name}`, "
+                        f"{sheet}: {shown} is listed twice, for `{other.name}` and `{entry.name}`, "
                         "so its modules would seem to recur. Remove a row, or share the samples "
                         "out in a samples sheet."
                     )

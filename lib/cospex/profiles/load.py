@@ -11,16 +11,19 @@ import pandas as pd
 from cospex.config import Config
 from cospex.errors import InputError
 from cospex.events.catalogue import Catalogue
+from cospex.events.junction_levels import AnnotatedJunctions
 from cospex.profiles.checks.pairing import no_abundance, pair_samples
 from cospex.profiles.checks.summary_columns import without_derived
 from cospex.profiles.genes import check_shape
 from cospex.profiles.normal_tissue import SUFFIX
-from cospex.profiles.presence import MIN_SAMPLES
+from cospex.profiles.presence import MIN_SAMPLES, least_measured
 from cospex.profiles.profile import Measurements, Profile, make_profile
+from cospex.profiles.recount3 import read_recount3, require_samples
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, read_abundance
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.inclusion import read_inclusion
+from cospex.readers.junctions import read_junctions
 from cospex.readers.sample_spellings import Listed, meant_samples
 from cospex.readers.splicing.events import Inclusion
 from cospex.readers.table import first_few
@@ -36,14 +39,21 @@ def load_profile(
     with_exons: bool,
     synonyms: Synonyms = DATES_ONLY,
 ) -> Profile:
-    data = read_measurements(entry, settings)
+    if entry.recount3:
+        require_samples(entry.recount3)
+    data = read_measurements(entry, settings, catalogue)
     if not (catalogue or entry.inclusion or entry.format):
         check_shape(data.abundance)
     return make_profile(data, settings, catalogue, named_exons, with_exons, synonyms)
 
 
-def read_measurements(entry: Entry, settings: Config) -> Measurements:
+def read_measurements(
+    entry: Entry, settings: Config, catalogue: Catalogue | None = None
+) -> Measurements:
+    """Only junctions need the `catalogue`."""
     wanted, inclusion = Listed(entry.samples) or None, None
+    if entry.of_junctions or entry.recount3:
+        return _from_counts(entry, settings, catalogue)
     if entry.inclusion:
         inclusion = read_inclusion(
             [Path(file) for file in entry.inclusion],
@@ -51,14 +61,46 @@ def read_measurements(entry: Entry, settings: Config) -> Measurements:
             entry.inclusion_format,
             None if entry.inclusion_samples else wanted,
         )
+    return choose_samples(entry, _abundance(entry, inclusion), inclusion)
+
+
+def _abundance(entry: Entry, inclusion: Inclusion | None) -> Abundance:
     if inclusion and not entry.abundance:
-        abundance = no_abundance(inclusion, entry.inclusion_samples)
-    else:
-        files = [Path(file) for file in entry.abundance]
-        abundance = read_abundance(
-            files, entry.format, wanted, entry.scale, of_genes=not entry.of_transcripts
+        return no_abundance(inclusion, entry.inclusion_samples)
+    files, wanted = [Path(file) for file in entry.abundance], Listed(entry.samples) or None
+    return read_abundance(files, entry.format, wanted, entry.scale, not entry.of_transcripts)
+
+
+def _from_counts(entry: Entry, settings: Config, catalogue: Catalogue | None) -> Measurements:
+    """Levels are worked out last, for the chosen samples and the events that those measure."""
+    if entry.of_junctions and not catalogue:
+        raise InputError(
+            f"Dataset `{entry.name}`: junctions cannot be read without the annotation."
         )
-    return choose_samples(entry, abundance, inclusion)
+    junctions = abundance = counts = None
+    if catalogue and entry.of_junctions:
+        junctions = AnnotatedJunctions(catalogue, settings["events"])
+    if entry.recount3:
+        entry, abundance, counts = read_recount3(entry, junctions)
+    elif junctions:
+        listed = entry.samples and not entry.inclusion_samples
+        wanted = Listed([*entry.samples, *entry.excluded]) if listed else None
+        counts = read_junctions([Path(file) for file in entry.inclusion], junctions, wanted)
+    if not (junctions and counts):
+        return choose_samples(entry, abundance or _abundance(entry, None), None)
+    junctions.check_build(counts)
+    reads = Inclusion(counts.reads, pd.DataFrame(), counts.source, counts.format)
+    data = choose_samples(entry, abundance or _abundance(entry, reads), reads)
+    assert data.inclusion is not None
+    least = least_measured(data.inclusion.values.shape[1], settings)
+    levels, events = junctions.levels(data.inclusion.values, settings["min_event_reads"], least)
+    if events.empty:
+        raise InputError(
+            f"{counts.source}: no event of profiles.events has {settings['min_event_reads']} "
+            f"junction reads in {least} samples, and retained introns have none. Leave "
+            f"`{entry.name}` out, or lower profiles.min_event_reads."
+        )
+    return replace(data, inclusion=replace(reads, values=levels, events=events))
 
 
 def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | None) -> Measurements:
@@ -73,13 +115,16 @@ def choose_samples(entry: Entry, abundance: Abundance, inclusion: Inclusion | No
     if entry.tissue == "tumour" and (
         normal := [s for s in dict.fromkeys(named) if not entry.owns(s)]
     ):
+        fate = f"From {MIN_SAMPLES} samples on, it is `{entry.name}{SUFFIX}`"
         log.warning(
-            "Dataset `%s`: normal tissue is left out (%s). From %d samples on, it is `%s`.",
-            *(entry.name, first_few(normal), MIN_SAMPLES, entry.name + SUFFIX),
+            "Dataset `%s`: normal tissue is left out (%s). %s.",
+            entry.name,
+            first_few(normal),
+            "A samples sheet can make it a dataset" if entry.recount3 else fate,
         )
     kept = list(filter(entry.owns, kept))
     abundance = replace(abundance, values=abundance.values[kept], samples=samples)
-    if wanted is None and len(entry.abundance) == 1:
+    if wanted is None and len(entry.abundance) == 1 and not entry.recount3:
         abundance = without_derived(abundance)
     if inclusion:
         abundance, inclusion = pair_samples(

@@ -25,6 +25,9 @@ def with_normals_apart(entries: list[Entry], names: Names, layers: Collection[st
     samples the samples sheet lists stays as it is."""
     taken, parted = {entry.name for entry in entries}, []
     for entry in entries:
+        if entry.recount3:  # The jobs are planned before its samples are known.
+            parted.append(entry if entry.samples else replace(entry, tissue="tumour"))
+            continue
         own = [[], []] if entry.samples else names(entry)
         kept = [[name for name in table if name not in entry.excluded] for table in own]
         if len({tissue_of(name) for table in kept for name in table if is_barcode(name)}) < 2:

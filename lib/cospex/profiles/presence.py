@@ -36,9 +36,16 @@ def exon_reasons(inclusion: Values, settings: Config) -> NDArray:
     if not ((inclusion < 0) | (inclusion > 1 + _ROUNDING)).any():
         reasons[spread(inclusion) < settings["min_inclusion_sd"]] = "nearly constant"
     reasons[_is_constant(inclusion)] = "constant"
-    needed = max(MIN_SAMPLES, math.ceil(settings["min_measured_share"] * inclusion.shape[1]))
+    needed = least_measured(inclusion.shape[1], settings)
     reasons[np.isfinite(inclusion).sum(axis=1) < needed] = "measured in too few samples"
     return reasons
+
+
+def least_measured(n_samples: int, settings: Config) -> int:
+    """The samples in which an event must have a level."""
+    if n_samples < MIN_SAMPLES:
+        return 1
+    return max(MIN_SAMPLES, math.ceil(settings["min_measured_share"] * n_samples))
 
 
 def _unmeasured(values: Values) -> NDArray:

@@ -143,10 +143,11 @@ def make_profile(
     if data.inclusion and data.inclusion.format == "rmats":  # each run numbers its events anew
         unused = unused.assign(id=f"{data.name}:" + unused["id"])
     values = expression[gene_rows] if measured else inclusion[exon_rows]
+    formats = [part.format for part in (data.abundance, data.inclusion) if part and part.format]
     return Profile(
         name=data.name,
         source=source,
-        format="+".join(p.format for p in (data.abundance, data.inclusion) if p and p.format),
+        format="recount3" if data.abundance.format == "recount3" else "+".join(formats),
         match_rate=genes.match_rate,
         samples=samples,
         genes=gene_table,

@@ -6,9 +6,13 @@ from pathlib import Path
 
 from cospex.config import Config
 from cospex.errors import InputError
+from cospex.readers.junctions import with_sparse_parts
+from cospex.readers.recount3.layout import JUNCTIONS, Recount3Study, named_study
 from cospex.readers.sample_files import find_files
 from cospex.readers.sample_spellings import tissue_of
 from cospex.readers.sheet import Sheet, read_sheet, spelled
+
+_SOURCES = ("transcripts", "expression", "inclusion", "junctions", "recount3")
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,8 @@ class Entry:
     """All that one dataset's job needs of the sheets. Empty `samples` means all of them.
 
     It may have no `abundance`, or no `inclusion`. Where its tables hold TCGA's `tumour` and
-    `normal` samples, `tissue` says which are its own.
+    `normal` samples, `tissue` says which are its own. With `of_junctions`, the files of
+    `inclusion` hold junction counts.
     """
 
     name: str
@@ -35,9 +40,13 @@ class Entry:
     quality: dict[str, dict[str, float]] = field(default_factory=dict)
     subjects: dict[str, str] = field(default_factory=dict)
     tissue: str = ""
+    of_junctions: bool = False
+    recount3: Recount3Study | None = None
 
     @property
     def files(self) -> list[str]:
+        if self.recount3:
+            return list(self.recount3["files"].values())
         return [*self.abundance, *self.inclusion]
 
     def has(self, layer: str) -> bool:
@@ -50,9 +59,9 @@ class Entry:
 def read_datasets(config: Config) -> tuple[list[Entry], list[InputError]]:
     """The sound rows, and the problems of the others."""
     sheet = read_sheet(config["datasets"], "datasets")
-    if not {"transcripts", "expression", "inclusion"} & set(sheet.columns):
+    if set(_SOURCES).isdisjoint(sheet.columns):
         raise InputError(
-            f"{sheet.path} has no column `transcripts`, `expression` or `inclusion`. Add one."
+            f"{sheet.path} has no column `{'`, `'.join(_SOURCES[:-1])}` or `recount3`. Add one."
         )
     entries, problems = [], []
     lines: dict[str, int] = {}
@@ -83,16 +92,24 @@ def check_name(sheet: Sheet, line: int, name: str) -> None:
 
 def _entry(sheet: Sheet, line: int, config: Config) -> Entry:
     row = sheet.rows[line]
-    wants_inclusion = "inclusion" in row and config["network"]["layers"] != "genes"
+    if "recount3" in row:
+        return _recount3_entry(sheet, line, config)
+    if "inclusion" in row and "junctions" in row:
+        raise sheet.problem(line, "fill in either `inclusion` or `junctions`")
+    splicing = "junctions" if "junctions" in row else "inclusion"
+    wants_inclusion = splicing in row and config["network"]["layers"] != "genes"
+    of_junctions = wants_inclusion and splicing == "junctions"
     given = ("transcripts" in row) + ("expression" in row)
     if given == 2 or not (given or wants_inclusion):
         raise sheet.problem(line, "fill in either `transcripts` or `expression`")
     role = "transcripts" if "transcripts" in row else "expression"
-    if role == "transcripts" and "annotation" not in config:
+    if (role == "transcripts" or of_junctions) and not (
+        "annotation" in config or any("recount3" in other for other in sheet.rows.values())
+    ):
         raise sheet.problem(
             line,
-            "transcripts need a GTF or GFF3 file. Name it as `annotation` in the config, or "
-            "give `cospex score` its --annotation",
+            f"{splicing if of_junctions else role} need a GTF or GFF3 file. Name it as "
+            "`annotation` in the config, or give `cospex score` its --annotation",
         )
     format, inclusion_format = _formats(sheet, line)
 
@@ -100,13 +117,12 @@ def _entry(sheet: Sheet, line: int, config: Config) -> Entry:
         if config["example"]:  # a rule is yet to make them
             return [row[column]]
         try:
-            return [
-                str(file) for file in find_files(Path(row[column]).expanduser(), column, format)
-            ]
+            found = find_files(Path(row[column]).expanduser(), column, format)
+            return list(map(str, with_sparse_parts(found) if column == "junctions" else found))
         except InputError as error:
             raise sheet.problem(line, str(error).rstrip(".")) from error
 
-    inclusion = files("inclusion", inclusion_format) if wants_inclusion else []
+    inclusion = files(splicing, "" if of_junctions else inclusion_format) if wants_inclusion else []
     names = row.get("inclusion_samples", "")
     return Entry(
         name=row["dataset"],
@@ -118,6 +134,27 @@ def _entry(sheet: Sheet, line: int, config: Config) -> Entry:
         inclusion_format=inclusion_format,
         inclusion_samples=[name.strip() for name in names.split(",") if name.strip()],
         group=row.get("group", ""),
+        of_junctions=of_junctions,
+    )
+
+
+def _recount3_entry(sheet: Sheet, line: int, config: Config) -> Entry:
+    row = sheet.rows[line]
+    for column in sorted(row.keys() - {"dataset", "recount3", "group"}):
+        raise sheet.problem(line, f"`recount3` gives all of a dataset. Leave `{column}` empty")
+    try:
+        study = named_study(row["recount3"], config["recount3"])
+    except InputError as error:
+        raise sheet.problem(line, str(error).rstrip(".")) from error
+    files, spliced = study["files"], config["network"]["layers"] != "genes"
+    return Entry(
+        name=row["dataset"],
+        abundance=[files["genes"]],
+        of_transcripts=False,
+        inclusion=[files[role] for role in JUNCTIONS] * spliced,
+        group=row.get("group", ""),
+        of_junctions=spliced,
+        recount3=study,
     )
 
 

@@ -33,14 +33,21 @@ _NAMES = {
         "leafcutter": ["*perind.counts", "*perind_numers.counts"],
         "majiq": ["*.psi.tsv"],
     },
+    "junctions": {
+        "star": ["*SJ.out.tab"],
+        "regtools": ["*.junc"],
+        "recount3": ["*.ALL.MM", "*.MM"],
+        "gct": ["*junctions.gct"],
+    },
 }
 _ENDING = re.compile(
     r"([._]?(quant(\.genes)?\.sf|(gene[._])?abund(ance)?\.(tsv|txt|tab)|(isoforms|genes)\.results"
     r"|(isoforms|genes)\.fpkm_tracking|t_data\.ctab|transcripts\.gtf|gene_tpm\.gct"
-    r"|(rna_seq\.)?(augmented_)?star_gene_counts\.tsv|ReadsPerGene\.out\.tab)"
+    r"|(rna_seq\.)?(augmented_)?star_gene_counts\.tsv|(ReadsPerGene|SJ)\.out\.tab)"
     r"|\.psi(\.tsv)?"
-    r"|\.(sf|tsv|csv|txt|xlsx|parquet|tab|gtf|gct|ctab|ballgown|fpkm_tracking)"
-    r"|([._]?Aligned\.(sortedByCoord\.)?out)?(\.markdup)?(\.sorted)?\.[bs]am)?(\.gz|\.zip)?$"
+    r"|\.(sf|tsv|csv|txt|xlsx|parquet|tab|gtf|gct|ctab|ballgown|fpkm_tracking|junc|bed)"
+    r"|([._]?Aligned\.(sortedByCoord\.)?out)?(\.markdup)?(\.sorted)?\.[bs]am(\.junc)?)?"
+    r"(\.gz|\.zip)?$"
 )
 
 
@@ -74,7 +81,8 @@ def _outputs(folders: list[Path], role: str, format: str, place: Path) -> list[P
             for folder in folders
             for parent, _, names in os.walk(folder, followlinks=True)
             for name in names
-            if not name.startswith(".")
+            # STAR keeps the junctions of its first pass too.
+            if not (name.startswith(".") or parent.endswith("_STARpass1"))
         }
     )
     found: dict[str, list[Path]] = {}
@@ -87,9 +95,8 @@ def _outputs(folders: list[Path], role: str, format: str, place: Path) -> list[P
     if len(found) == 1:
         return next(iter(found.values()))
     if found:
-        raise InputError(
-            f"{place} holds output of {' and '.join(found)}. Choose one in the sheet's `format`."
-        )
+        remedy = "with a glob" if role == "junctions" else "in the sheet's `format`"
+        raise InputError(f"{place} holds output of {' and '.join(found)}. Choose one {remedy}.")
     raise InputError(
         f"{place} holds no quantifier's files for `{role}`. Name the file, or use a glob such as "
         f"{place}/*.tsv."

@@ -19,6 +19,7 @@ from cospex.readers.table import column_key, open_table
 from cospex.readers.trait_columns import (
     ADJUST,
     PREFIX,
+    SUBJECT_NAMES,
     read_adjustments,
     read_subjects,
     read_traits,
@@ -32,7 +33,6 @@ _YES = ("yes", "true", "y", "x", "1")
 _NAMES = ("sample", "dataset", "source")
 # As near to a prefix as a slip is, but words of their own.
 _WORDS = ("treat", "train", "tract", "trail", "strait", "transit", "factory", "covariance")
-_PEOPLE = re.compile(r"(subject|patient|donor|individual|participant)(s|[._]?id)?")
 
 
 def read_samples(path: str) -> Sheet:
@@ -179,7 +179,7 @@ def _check_prefixes(keys: list[str], place: str) -> None:
                 raise InputError(f"{doubt} Rename it, either way.")
             logger.warning("%s It is not used.", doubt)
     if "subject" not in keys and any(key.startswith(PREFIX) for key in keys):
-        for key in filter(_PEOPLE.fullmatch, keys):
+        for key in filter(SUBJECT_NAMES.fullmatch, keys):
             logger.warning(
                 "%s: `%s` is not used. If some have several samples, rename it `subject`.",
                 place,

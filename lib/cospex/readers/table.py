@@ -17,6 +17,7 @@ import pandas as pd
 from xopen import xopen
 
 from cospex.errors import InputError
+from cospex.paths import DOWNLOADS
 from cospex.readers.containers import BINARY_SUFFIXES, binary_rows, choose_member
 
 _HEAD_LINES = 60
@@ -50,6 +51,8 @@ def open_text(path: str | Path) -> Iterator[IO[str]]:
 
 
 def missing_file(path: str | Path) -> InputError:
+    if Path(path).is_relative_to(DOWNLOADS):
+        return InputError(f"{path} is yet to be downloaded, which only `cospex run` does.")
     return InputError(
         f"{path} does not exist. Mend the path: a relative one starts at the study folder."
     )

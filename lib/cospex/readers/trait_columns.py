@@ -1,6 +1,7 @@
 """What the samples sheet says of samples for the trait tests: `trait_`, `adjust_`, `subject`."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -12,9 +13,11 @@ from cospex.readers.sheet import Sheet
 from cospex.readers.survival_columns import looks_like_survival, read_events, survival_pairs
 
 PREFIX, ADJUST = "trait_", "adjust_"
+SUBJECT_NAMES = re.compile(r"(subject|patient|donor|individual|participant)(s|[._]?id)?")
 _UNKNOWN = (MISSING - {"none", "-"}) | {
     *("?", "--", "'--", "n.a.", "n.d.", "missing", "unknown", "#value!", "#null!"),
     *("not available", "not applicable", "not reported", "not evaluated", "discrepancy"),
+    *("not collected", "not provided"),
 }
 # Gaps among numbers. Among words, they are a treatment, non-diabetic, and the opposite of `+`.
 _GAPS_OR_LEVELS = ("none", "nd", "-")
@@ -37,7 +40,7 @@ def read_adjustments(sheet: Sheet) -> pd.DataFrame:
 
 def read_subjects(sheet: Sheet) -> dict[int, str]:
     """The subject on each line that has one."""
-    return _categories(known_cells(sheet, "subject")).to_dict()
+    return as_levels(known_cells(sheet, "subject")).to_dict()
 
 
 def reading_notes(sheet: Sheet, traits: pd.DataFrame, adjustments: pd.DataFrame) -> list[str]:
@@ -60,8 +63,19 @@ def known_cells(sheet: Sheet, column: str) -> dict[int, str]:
     return {
         line: " ".join(row[column].split())
         for line, row in sheet.rows.items()
-        if row.get(column, "").casefold().strip("[]") not in _UNKNOWN
+        if is_known(row.get(column, ""))
     }
+
+
+def is_known(cell: str) -> bool:
+    return cell.casefold().strip("[]") not in _UNKNOWN
+
+
+def as_numbers(cells: Mapping[int, str]) -> pd.Series | None:
+    """For cells that no user can mend: None unless all are plain numbers or gaps."""
+    plain = pd.Series(_without_codes(_without_gaps(cells)), dtype=object)
+    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
+    return numbers if np.isfinite(numbers).all() else None
 
 
 def numbers_in(sheet: Sheet, column: str, cells: Mapping[int, str]) -> pd.Series | None:
@@ -100,7 +114,7 @@ def _table(sheet: Sheet, prefix: str) -> pd.DataFrame:
             table[name] = _times(sheet, column, cells)
         else:
             numbers = numbers_in(sheet, column, cells)
-            table[name] = _categories(_without_codes(cells)) if numbers is None else numbers
+            table[name] = as_levels(_without_codes(cells)) if numbers is None else numbers
     return pd.DataFrame(table, index=list(sheet.rows))
 
 
@@ -161,7 +175,7 @@ def _times(sheet: Sheet, column: str, cells: Mapping[int, str]) -> pd.Series:
     return times
 
 
-def _categories(cells: Mapping[int, str]) -> pd.Series:
+def as_levels(cells: Mapping[int, str]) -> pd.Series:
     """The spellings of a level are one, under the first of them in the alphabet. `-` is a level
     only beside `+`."""
     spellings = sorted(set(cells.values()), reverse=True)

@@ -15,7 +15,7 @@ properties:
   inclusion_rule:
     description: >-
       `ratio` is including / (including + skipping). `paper` is including / host, for highly
-      expressed hosts only. Neither applies to inclusion tables that you supply.
+      expressed hosts only. Neither applies to inclusion tables or junctions.
     enum: [ratio, paper]
     default: ratio
   min_inclusion_tpm:
@@ -30,7 +30,7 @@ properties:
     maximum: 100
     default: 80
   min_event_reads:
-    description: A level of rMATS, LeafCutter or Whippet is missing where it rests on fewer reads than this.
+    description: A level from junctions, rMATS, LeafCutter or Whippet is missing where it rests on fewer reads than this.
     type: integer
     minimum: 0
     default: 10

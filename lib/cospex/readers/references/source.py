@@ -62,9 +62,13 @@ def first_line(path: str | Path) -> str:
     raise InputError(f"{path} is empty. Download it again.")
 
 
+def column_keys(path: str | Path) -> list[str]:
+    return [column_key(name) for name in first_line(path).split("\t")]
+
+
 def named_cells(path: str | Path, columns: Sequence[str]) -> Iterator[list[str]]:
     """Some columns of a database's dump, in which a quotation mark is ordinary text."""
-    header = [column_key(name) for name in first_line(path).split("\t")]
+    header = column_keys(path)
     for column in columns:
         if column not in header:
             raise InputError(f"{path} has no column `{column}`. Give the file as it was published.")

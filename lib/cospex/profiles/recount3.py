@@ -1,0 +1,133 @@
+"""A dataset from a study of recount3, and the steps before it is read."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from cospex.errors import InputError, noting
+from cospex.profiles.presence import MIN_SAMPLES
+from cospex.readers.abundance import Abundance
+from cospex.readers.datasets_sheet import Entry
+from cospex.readers.junctions import JunctionCounts, Tally, rail_ids, read_sparse
+from cospex.readers.numbers import open_values
+from cospex.readers.recount3.fetch import (
+    link_into_study,
+    sizes_to_fetch,
+    with_cached_metadata,
+)
+from cospex.readers.recount3.gene_sums import read_gene_sums
+from cospex.readers.recount3.layout import JUNCTIONS, Mirror, Recount3Study, UnknownStudy
+from cospex.readers.recount3.runs import Runs, read_runs
+from cospex.readers.sample_spellings import Listed
+from cospex.readers.table import first_few
+from cospex.readers.trait_columns import PREFIX
+from cospex.runtime.machine import size_text
+from cospex.runtime.progress import progress
+
+log = logging.getLogger(__name__)
+
+
+def read_recount3(
+    entry: Entry, tally: Tally | None
+) -> tuple[Entry, Abundance, JunctionCounts | None]:
+    """The entry gains the metadata's subjects and measures, where the samples sheet has none."""
+    assert entry.recount3 is not None
+    files, runs = entry.recount3["files"], read_runs(entry.recount3)
+    if len(runs.kept) < len(runs.table):
+        log.warning("Dataset `%s`: %s has %s.", entry.name, entry.recount3["accession"], runs)
+    genes = open_values(files["genes"])
+    counted = runs.kept["run"].isin(genes.header) & runs.kept["rail_id"].isin(rail_ids(files["ID"]))
+    if lacking := runs.kept["run"][~counted].tolist():
+        log.warning("Dataset `%s`: runs without counts: %s.", entry.name, first_few(lacking))
+    kept = runs.kept[counted]
+    samples, listed = tuple(kept["sample"].unique()), Listed(entry.samples)
+    chosen = kept[[not listed or sample in listed for sample in kept["sample"]]]
+    if chosen.empty:
+        raise InputError(
+            f"{entry.recount3['accession']} has {runs}, and none is left for `{entry.name}`. Leave "
+            f"it out, or list samples of the study, such as `{runs.table['sample'].iloc[0]}`."
+        )
+    by_run, by_id = (dict(chosen[[key, "sample"]].to_numpy()) for key in ("run", "rail_id"))
+    abundance = replace(read_gene_sums(genes, files["lengths"], by_run), samples=samples)
+    matrix = [Path(files[role]) for role in JUNCTIONS]
+    counts = read_sparse(matrix, tally, by_id) if tally else None
+    return _with_metadata(entry, runs, set(runs.table["sample"]) - set(samples)), abundance, counts
+
+
+def _with_metadata(entry: Entry, runs: Runs, gone: set[str]) -> Entry:
+    """The samples sheet may list samples that are `gone`."""
+    return replace(
+        entry,
+        samples=[sample for sample in entry.samples if sample not in gone],
+        excluded=[sample for sample in entry.excluded if sample not in gone],
+        covariates={
+            column: {sample: value for sample, value in values.items() if sample not in gone}
+            for column, values in entry.covariates.items()
+        },
+        quality={name: own.dropna().to_dict() for name, own in runs.quality.items()}
+        | entry.quality,
+        subjects=runs.subjects | entry.subjects,
+    )
+
+
+def require_samples(study: Recount3Study) -> Runs:
+    runs = read_runs(study)
+    if runs.kept["sample"].nunique() < MIN_SAMPLES:
+        remedies = {
+            "shallow": ", or lower recount3.min_reads",
+            "single-cell": ", or set recount3.keep_single_cell if they are bulk",
+        }
+        causes = set(runs.table["left_out"])
+        raise InputError(
+            f"{study['accession']} is too small: it has {runs}, and a network needs at least "
+            f"{MIN_SAMPLES} samples. Remove its row from the datasets sheet"
+            f"{''.join(text for cause, text in remedies.items() if cause in causes)}."
+        )
+    return runs
+
+
+def download_study(mirror: Mirror, study: Recount3Study) -> None:
+    """One that is too small is refused before its counts are fetched."""
+    log.info("%s", require_samples(with_cached_metadata(mirror, study)))
+    link_into_study(mirror, mirror.study(study["accession"]).values())
+
+
+def preview_download(
+    mirror: Mirror, studies: Iterable[Recount3Study], annotation: Iterable[str]
+) -> tuple[list[str], list[str]]:
+    """A line for each study and for the total, and the problems. Only metadata are fetched."""
+    lines, problems, sizes = [], list[str](), []
+    # A server that is down ends the whole preview.
+    with noting(problems):
+        for study in progress(list(studies), "Asking recount3"):
+            try:
+                described = with_cached_metadata(mirror, study)
+            except UnknownStudy as problem:
+                problems.append(str(problem))
+                continue
+            own = sizes_to_fetch(mirror, mirror.study(study["accession"]).values())
+            with noting(problems):
+                lines.append(f"{study['accession']}: {require_samples(described)}, {_total(own)}")
+                sizes += own
+        sizes += sizes_to_fetch(mirror, annotation)
+        lines.append(f"Download: {_total(sizes)} with the annotation, into {mirror.cached('')}")
+    return lines, problems
+
+
+def _total(sizes: list[int | None]) -> str:
+    return "at least " * (None in sizes) + size_text(sum(filter(None, sizes)))
+
+
+def run_table(studies: Iterable[Recount3Study]) -> pd.DataFrame:
+    """profiles/runs.tsv, from which a samples sheet can be written."""
+    tables = []
+    for study in studies:
+        runs = read_runs(study)
+        varying = runs.attributes.loc[:, runs.attributes.nunique() > 1].add_prefix(PREFIX)
+        table = runs.table.drop(columns="rail_id").astype({"reads": "Int64"})
+        table.insert(0, "study", study["accession"])
+        tables.append(table.join(varying, on="sample"))
+    return pd.concat(tables, ignore_index=True)
