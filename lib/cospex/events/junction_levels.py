@@ -74,17 +74,19 @@ class AnnotatedJunctions:
         self, reads: pd.DataFrame, min_reads: int, min_samples: int
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Levels and `Event` fields of the events that `min_samples` measure."""
-        counts, blocks, measured = reads.to_numpy(), [np.zeros((0, reads.shape[1]))], []
+        counts, measured = reads.to_numpy(), list[int]()
+        # Rows that are never written take no memory.
+        kept = np.empty((len(self._forms), reads.shape[1]))
         for first in range(0, len(self._forms), _EVENTS_AT_ONCE):
             used, forms = _renumbered(self._forms[first : first + _EVENTS_AT_ONCE])
             levels, _ = form_levels(forms, counts[used], least_reads(min_reads))
             enough = np.flatnonzero(np.isfinite(levels).sum(axis=1) >= min_samples)
-            blocks.append(levels[enough])
+            kept[len(measured) : len(measured) + len(enough)] = levels[enough]
             measured += [forms[row].event for row in enough]
         events = self._events.iloc[measured]
         ids = pd.Index(event_ids(events), dtype=str)
         return (
-            pd.DataFrame(np.concatenate(blocks), ids, reads.columns, copy=False),
+            pd.DataFrame(kept[: len(ids)], ids, reads.columns, copy=False),
             events.assign(gene=events["host"], symbol="")[list(Event._fields)].set_axis(ids),
         )
 

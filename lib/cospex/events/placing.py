@@ -68,7 +68,9 @@ def on_annotated_nodes(
     nodes = known.iloc[np.where(moved, targets, rows)].set_axis(events.index)
     columns = ("type", "chrom", "strand", *PLACE_COLUMNS)
     described = {name: events[name].mask(rows >= 0, nodes[name]) for name in columns}
-    return events.assign(**described), np.where(turned[:, None], 1 - levels, levels)
+    if turned.any():
+        levels = np.where(turned[:, None], 1 - levels, levels)
+    return events.assign(**described), levels
 
 
 def overlap_numbers(regions: pd.DataFrame, keys: Sequence[str] = ("chrom",)) -> NDArray[np.int64]:

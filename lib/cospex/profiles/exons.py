@@ -22,6 +22,7 @@ from cospex.profiles.hosts import (
     with_pooled_hosts,
 )
 from cospex.profiles.presence import MIN_SAMPLES
+from cospex.profiles.row_blocks import by_blocks, chosen_rows
 from cospex.profiles.synonyms import Synonyms
 from cospex.readers.splicing.events import Inclusion
 from cospex.stats.rows import spread
@@ -149,7 +150,7 @@ def exons_from_events(
         _unused(events["event"][~chosen], "its type is not in profiles.events"),
         _unused(events["event"][chosen & ~kept], "its host gene is not known"),
     ]
-    events, values = events[kept].reset_index(drop=True), values[kept]
+    events, values = events[kept].reset_index(drop=True), chosen_rows(values, kept)
     if catalogue:
         events, values = on_annotated_nodes(events, values, catalogue, settings["events"])
     events = _keyed(events)
@@ -157,13 +158,16 @@ def exons_from_events(
     unused.append(
         _unused(events["event"][spare], "a better measured event stands for the same exon")
     )
-    return Exons(events[~spare].reset_index(drop=True), values[~spare], pd.concat(unused))
+    best = events[~spare].reset_index(drop=True)
+    return Exons(best, chosen_rows(values, ~spare), pd.concat(unused))
 
 
 def _spare(events: pd.DataFrame, values: Values, reads: Values) -> np.ndarray:
     """Of one node's events, all but the best measured: they would form a false clique."""
     ranked = events.assign(
-        measured=np.isfinite(values).sum(axis=1), reads=reads.sum(axis=1), spread=spread(values)
+        measured=np.isfinite(values).sum(axis=1),
+        reads=reads.sum(axis=1),
+        spread=by_blocks(spread, values),
     ).sort_values(["measured", "reads", "spread", "event"], ascending=[False, False, False, True])
     return ranked["key"].duplicated().sort_index().to_numpy()
 

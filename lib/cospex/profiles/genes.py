@@ -124,7 +124,8 @@ def genes_from_table(
         return Genes(table, given, np.exp2(np.minimum(given, 1000)), True, rate)
     factors = _factors(given, values.columns, source, settings)
     linear = normalised(given, factors, settings["min_expression_sd"])
-    return Genes(table, np.log2(linear + 1), linear, False, rate)
+    shifted = linear + 1
+    return Genes(table, np.log2(shifted, out=shifted), linear, False, rate)
 
 
 def _primary_rows(values: pd.DataFrame, add: bool) -> pd.DataFrame:

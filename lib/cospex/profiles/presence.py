@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cospex.config import Config
 from cospex.events.quantify import Values
+from cospex.profiles.row_blocks import by_blocks
 from cospex.stats.rows import row_means, spread
 
 MIN_SAMPLES = 6
@@ -19,10 +20,10 @@ def gene_reasons(expression: Values, abundance: Values | None, settings: Config)
         return _unmeasured(expression)
     reasons = np.full(len(expression), "", dtype=object)
     if abundance is not None:
-        reasons[spread(expression) < settings["min_expression_sd"]] = "nearly constant"
-    reasons[_is_constant(expression)] = "constant"
+        reasons[by_blocks(spread, expression) < settings["min_expression_sd"]] = "nearly constant"
+    reasons[by_blocks(_is_constant, expression)] = "constant"
     if abundance is not None:
-        low = row_means(abundance) < settings["min_expression_tpm"]
+        low = by_blocks(row_means, abundance) < settings["min_expression_tpm"]
         reasons[low] = f"expressed below {settings['min_expression_tpm']:g} TPM"
     reasons[np.isfinite(expression).sum(axis=1) < MIN_SAMPLES] = "measured in too few samples"
     return reasons
@@ -34,8 +35,8 @@ def exon_reasons(inclusion: Values, settings: Config) -> NDArray:
         return _unmeasured(inclusion)
     reasons = np.full(len(inclusion), "", dtype=object)
     if not ((inclusion < 0) | (inclusion > 1 + _ROUNDING)).any():
-        reasons[spread(inclusion) < settings["min_inclusion_sd"]] = "nearly constant"
-    reasons[_is_constant(inclusion)] = "constant"
+        reasons[by_blocks(spread, inclusion) < settings["min_inclusion_sd"]] = "nearly constant"
+    reasons[by_blocks(_is_constant, inclusion)] = "constant"
     needed = least_measured(inclusion.shape[1], settings)
     reasons[np.isfinite(inclusion).sum(axis=1) < needed] = "measured in too few samples"
     return reasons

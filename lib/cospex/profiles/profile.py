@@ -24,6 +24,7 @@ from cospex.profiles.exons import (
 )
 from cospex.profiles.genes import genes_from_table, genes_from_transcripts
 from cospex.profiles.presence import MIN_SAMPLES, exon_reasons, gene_reasons
+from cospex.profiles.row_blocks import by_blocks
 from cospex.profiles.subjects import name_subjects
 from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance
@@ -123,9 +124,9 @@ def make_profile(
     expression, inclusion, abundance = genes.expression, exons.inclusion, genes.abundance
     absent_exons = exon_reasons(inclusion, settings)
     if data.inclusion and measured and count >= MIN_SAMPLES:
-        varying = absent_exons == ""
-        hosts = pd.Index(genes.table["key"][:n_measured]).get_indexer(exons.table["host"][varying])
-        check_pairing(data.abundance, data.inclusion, inclusion[varying], expression, hosts)
+        hosts = pd.Index(genes.table["key"][:n_measured]).get_indexer(exons.table["host"])
+        hosts[absent_exons != ""] = -1
+        check_pairing(data.abundance, data.inclusion, inclusion, expression, hosts)
     if data.covariates:
         expression = regress_out(expression, design, MIN_SAMPLES)
         abundance = np.exp2(expression) - (0 if genes.as_given else 1)
@@ -134,7 +135,8 @@ def make_profile(
         absent_exons = np.where(absent_exons == "", exon_reasons(inclusion, settings), absent_exons)
     absent_genes = gene_reasons(expression, None if genes.as_given else genes.abundance, settings)
     absent_genes[n_measured:] = NO_EXPRESSION
-    gene_table = genes.table.assign(level=row_means(expression), reason=absent_genes.astype(str))
+    levels = by_blocks(row_means, expression)
+    gene_table = genes.table.assign(level=levels, reason=absent_genes.astype(str))
     gene_table, gene_rows = _by_key(gene_table)
     exon_table, exon_rows = _by_key(exons.table.assign(reason=absent_exons.astype(str)))
     hosts, host_keys = pd.factorize(exons.table["host"].iloc[exon_rows])
@@ -142,26 +144,32 @@ def make_profile(
     unused = exons.unused
     if data.inclusion and data.inclusion.format == "rmats":  # each run numbers its events anew
         unused = unused.assign(id=f"{data.name}:" + unused["id"])
-    values = expression[gene_rows] if measured else inclusion[exon_rows]
+    host_abundance = np.where(host_rows[:, None] >= 0, abundance[host_rows], np.nan)
+    match_rate = genes.match_rate
+    del genes, abundance  # Of a large dataset, these are the greater part of the memory.
+    expression = expression[gene_rows]
+    inclusion = inclusion[exon_rows]
     formats = [part.format for part in (data.abundance, data.inclusion) if part and part.format]
     return Profile(
         name=data.name,
         source=source,
         format="recount3" if data.abundance.format == "recount3" else "+".join(formats),
-        match_rate=genes.match_rate,
+        match_rate=match_rate,
         samples=samples,
         genes=gene_table,
-        expression=expression[gene_rows],
+        expression=expression,
         exons=exon_table,
-        inclusion=inclusion[exon_rows],
+        inclusion=inclusion,
         hosts=hosts.astype(np.int32),
-        host_abundance=np.where(host_rows[:, None] >= 0, abundance[host_rows], np.nan),
+        host_abundance=host_abundance,
         unused=unused,
         design=design,
         group=data.group,
         fitted_terms=fitted_terms(data.covariates, len(samples)),
         quality=pd.DataFrame(dict(data.quality), list(samples), dtype=float),
-        subjects=name_subjects(data.name, samples, data.subjects, values),
+        subjects=name_subjects(
+            data.name, samples, data.subjects, expression if measured else inclusion
+        ),
     )
 
 

@@ -49,7 +49,7 @@ class SimulatedMirror:
         return xopen(path, "wb", compresslevel=1, threads=0)
 
     def junction_shares(self, tpm: pd.DataFrame) -> NDArray[np.float64]:
-        """Of each sample's junction reads. Every junction of a transcript is as likely as the next."""
+        """Of each sample's junction reads. A transcript's junctions are equally likely."""
         rates = self._holds @ tpm.reindex(self._transcripts, fill_value=0).to_numpy()
         return rates / rates.sum(axis=0)
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
+from cospex.profiles.row_blocks import by_blocks
 from cospex.readers.abundance import Abundance
 from cospex.stats.rows import spread
 
@@ -65,14 +66,15 @@ def sample_factors(genes: NDArray[np.float64], method: str) -> NDArray[np.float6
     """What to multiply each sample by: to a total of a million, then by the median of ratios."""
     if method == "none":
         return np.ones(genes.shape[1])
-    factors = MILLION / np.nansum(genes, axis=0)
+    factors = MILLION / np.nansum(genes, axis=0, dtype=float)
     reference = genes[(genes > 0).all(axis=1)]
     if len(reference) < _MIN_REFERENCE_GENES:
         reference = genes[~(genes <= 0).any(axis=1) & (np.isfinite(genes).sum(axis=1) > 1)]
     if method == "total" or np.isfinite(reference).sum(axis=0).min() < _MIN_REFERENCE_GENES:
         return factors
-    logs = np.log(reference * factors)
-    sizes = np.nanmedian(logs - np.nanmean(logs, axis=1, keepdims=True), axis=0)
+    centres = by_blocks(lambda rows: np.nanmean(np.log(rows * factors), axis=1), reference)
+    samples = zip(reference.T, factors, strict=True)
+    sizes = np.array([np.nanmedian(np.log(own * factor) - centres) for own, factor in samples])
     return factors / np.exp(sizes - sizes.mean())
 
 
@@ -85,7 +87,8 @@ def normalised(
     """
     common = np.exp(np.log(factors).mean())
     filled = np.zeros(genes.shape, dtype=bool)
-    filled[spread(np.log2(genes * common + 1)) < max(min_sd, 1e-9)] = True
+    spreads = by_blocks(lambda rows: spread(np.log2(rows * common + 1)), genes)
+    filled[spreads < max(min_sd, 1e-9)] = True
     floor = genes == np.fmin.reduce(genes, axis=None)
     if (
         floor.any(axis=0).mean() > 0.5
@@ -93,4 +96,5 @@ def normalised(
         and floor.sum(axis=1).max() > 1
     ):
         filled |= floor
-    return genes * np.where(filled, common, factors)
+    scaled = genes * factors
+    return np.multiply(genes, common, out=scaled, where=filled)

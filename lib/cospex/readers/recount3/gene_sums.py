@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from cospex.errors import InputError
 from cospex.readers.abundance import Abundance
@@ -16,14 +17,16 @@ def read_gene_sums(table: Table, lengths_file: str, sample_of: Mapping[str, str]
     """Of the runs in `sample_of`, added up by sample."""
     lengths = _exonic_lengths(lengths_file)
     sums = read_numbers(table, 0, [table.header.index(run) for run in sample_of])[0]
+    pa.default_memory_pool().release_unused()  # Arrow would keep as much again.
     known = sums.index.isin(lengths.index)
     if known.mean() < 0.5:
         raise InputError(
             f"{lengths_file} lacks most genes of {table.path}, such as `{sums.index[~known][0]}`. "
             "Set recount3.root to a whole mirror."
         )
+    # Seven digits are more than reads give, and a large study has 64,000 rows of them.
     numbers, samples = pd.factorize(pd.Index(list(sample_of.values())))
-    values = np.zeros((known.sum(), len(samples)), order="F")
+    values = np.zeros((known.sum(), len(samples)), np.float32, order="F")
     for number, run in zip(numbers, sample_of, strict=True):
         values[:, number] += sums[run].to_numpy()[known]
     genes = sums.index[known]
