@@ -77,8 +77,9 @@ def annotation_around(reads: Reads) -> str:
                 genes.append(
                     [[(left - 9, left), exon] for exon in ((right, right + 9), (other, end))]
                 )
-    for left, starts in from_left.items():
-        for right in (right for right in to_right if 0 < right - left < 50_000):
+    joins = [right for right, lefts in to_right.items() if lefts[1:]]
+    for left, starts in ((left, own) for left, own in from_left.items() if own[1:]):
+        for right in (right for right in joins if 0 < right - left < 50_000):
             inner = [(a, b) for a in starts for b in to_right[right] if a < b]
             pairs = (pair for pair in permutations(inner, 2) if pair[0][1] < pair[1][0])
             genes += [[[(left - 9, left), e, (right, right + 9)] for e in pair] for pair in pairs]

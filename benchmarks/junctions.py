@@ -48,6 +48,9 @@ JUNCTION_READS = 1e7
 JUNCTIONS, FURTHER_GENES, NOVEL_SHARE = 3_000_000, 43_857, 0.02
 LARGE = {"SRP900100": 100, "SRP901000": 1000}
 
+# Notes on the simulated runs that are left out, and on samples that are near-copies.
+logging.disable(logging.WARNING)
+
 
 def compendium(data: Path) -> dict[str, Path]:
     tables = sorted(data.glob("compendium/tpm/*.tsv.gz"))
@@ -70,7 +73,7 @@ def atlas(folder: Path, data: Path) -> None:
         run_python(["-m", "cospex", "init", study, "--recount3", *tables], folder / "init.log")
     with serving(folder / "mirror") as served:
         config = yaml.safe_load((study / "config/config.yaml").read_text())
-        config["recount3"] |= {"root": served.address, "cache": str(folder.absolute() / "cache")}
+        config["recount3"] = {"root": served.address, "cache": str(folder.absolute() / "cache")}
         (study / "config/config.yaml").write_text(yaml.safe_dump(config))
         served.faults = {"MM.gz": ["cut", "html", "busy", "cut silently"]}
         print(run_python(["-m", "cospex", "run", study, "--cores", 2], folder / "run.log"))
@@ -118,12 +121,12 @@ def planted(folder: Path, seeds: Iterable[int] = (1, 2, 3)) -> None:
             config = {"datasets": "config/datasets.tsv", "annotation": "genes.gtf"}
             config["recount3"] = {"root": "mirror"}
             (home / "config/config.yaml").write_text(yaml.safe_dump(config))
-            members = cospex.find(home, progress=False).members
-            of_families = members[members["family"].str.startswith("F")]
-            found[name] = of_families.groupby("family")["id"].agg(set).tolist()
-        best = [max(len(a & b) / len(a | b) for b in found["reads"]) for a in found["tables"]]
-        counts = {name: len(own) for name, own in found.items()}
-        print(f"seed {seed}: families {counts}, Jaccard index of members {np.round(best, 2)}")
+            run = cospex.find(home, progress=False)
+            found[name] = run.families.join(run.members.groupby("family")["id"].agg(set), "family")
+        tables, reads = found.values()
+        best = [max(len(a & b) / len(a | b) for b in reads["id"]) for a in tables["id"]]
+        print(f"Seed {seed}: {len(reads)} families from junctions. Those from the tables:")
+        print(tables[["family", "q_value", "stability"]].assign(jaccard=best).round(2))
 
 
 def _true_tables(table: Path, catalogue: Catalogue) -> list[str]:
@@ -203,7 +206,6 @@ def scale(folder: Path) -> None:
 
 
 def _read_large(folder: Path, accession: str) -> float:
-    logging.disable(logging.WARNING)  # The samples are near-copies, as they should be.
     (sheet := folder / "large.tsv").write_text(f"dataset\trecount3\nlarge\t{accession}\n")
     config = complete({"datasets": str(sheet), "recount3": {"root": str(folder / "large")}})
     catalogue, began = load_record(Catalogue, folder / "catalogue.npz"), time.process_time()

@@ -12,6 +12,7 @@ annotation: genes.gtf.gz
 
 # recount3:
 #   organism: human
+#   root: path/to/mirror    # or its address; by default, recount3's own server
 #   min_reads: 1000000      # a sample with fewer mapped reads is left out
 
 # Split one table into datasets, leave samples out, or regress covariates out. Its columns

@@ -70,7 +70,8 @@ def test_a_gz_that_is_served_as_an_encoding_stays_packed(served, tmp_path):
     assert (tmp_path / "file.gz").read_bytes() == packed
 
 
-def test_an_ftp_server_that_is_down_is_named(tmp_path):
+def test_an_ftp_server_that_is_down_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("cospex.readers.references.download.WAIT_SECONDS", (0,))
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="a.gmt cannot be fetched"):

@@ -65,7 +65,9 @@ def _for_recount3(config: str, words: list[str], organism: str) -> dict[str, str
 
     names = (as_accession(name, organism) for word in words for name in word.split(",") if name)
     rows = "".join(f"{name}\t{name}\n" for name in dict.fromkeys(names))
-    config = config.replace("\nannotation:", "\n# annotation:").replace(
-        "# recount3:\n#   organism: human", f"recount3:\n  organism: {organism}"
-    )
+    config = config.replace("\nannotation:", "\n# annotation:")
+    if organism != "human":
+        config = config.replace(
+            "# recount3:\n#   organism: human", f"recount3:\n  organism: {organism}"
+        )
     return {"config.yaml": config, "datasets.tsv": f"dataset\trecount3\n{rows}"}

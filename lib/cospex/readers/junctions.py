@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -12,7 +13,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cospex.errors import InputError
-from cospex.readers.headers import without_gct_metadata
 from cospex.readers.plain_numbers import arrow_chunks
 from cospex.readers.references.source import data_lines, named_cells
 from cospex.readers.sample_files import sample_names
@@ -79,7 +79,6 @@ def read_junctions(
         return read_sparse(paths[:3], tally, {ids[name]: name for name in chosen(list(ids))})
     table = open_table(paths[0])
     if len(paths) == 1 and not _format_of(table):
-        table = without_gct_metadata(table)
         names = [name for name in table.header[1:] if name.lower() != "description"]
         return _read_matrix(table, tally, chosen(distinct_samples(table, names).tolist()))
     files = dict(zip(sample_names(paths), paths, strict=True))
@@ -199,8 +198,11 @@ def _columns(
     """Some columns, a few megabytes of rows at a time."""
     if not table.delimiter:
         raise _damaged(table.path, "it is not text")
+    _, cells = next(table.rows(), (0, table.header))
+    # A spreadsheet may end every row with a separator.
+    padded = replace(table, header=table.header + ("",) * (len(cells) - len(table.header)))
     try:
-        for chunk in arrow_chunks(table, skip, kinds, [""]):
+        for chunk in arrow_chunks(padded, skip, kinds, [""]):
             frame = chunk.to_pandas()
             if any(column.null_count for column in chunk.columns):
                 frame = frame.replace("", None).dropna(how="all")

@@ -23,7 +23,10 @@ def arrow_chunks(
     converting = csv.ConvertOptions(
         column_types=types, include_columns=list(types), null_values=missing
     )
-    parsing = csv.ParseOptions(delimiter=table.delimiter)
+    parsing = csv.ParseOptions(
+        delimiter=table.delimiter,
+        invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
+    )
     with open_text(table.path) as file:
         list(islice(file, skip))
         while chunk := (file.read(_CHUNK_CHARACTERS) + file.readline()).encode():
