@@ -13,10 +13,10 @@ from cospex.paths import DOWNLOADS
 from cospex.profiles.index import Index, build_index, dataset_table, index_settings
 from cospex.profiles.inputs import Inputs
 from cospex.profiles.load import load_profile, read_measurements
-from cospex.profiles.recount3 import require_samples
 from cospex.profiles.synonyms import DATES_ONLY, read_synonyms
 from cospex.readers.annotation import read_annotation
 from cospex.readers.exon_table import read_exon_table
+from cospex.readers.table import missing_file
 from cospex.runtime.progress import progress
 
 log = logging.getLogger(__name__)
@@ -62,8 +62,8 @@ def check_inputs(inputs: Inputs, config: Config) -> Checkup:
                 )
             elif not entry.of_junctions or catalogue:
                 read_measurements(entry, settings, catalogue)
-            elif entry.recount3:
-                require_samples(entry.recount3)
+            elif entry.recount3 and not Path(inputs.annotation).is_file():
+                raise missing_file(inputs.annotation)
     if profiles:
         with noting(problems):
             chosen = index_settings(config, inputs.layers == ("exons",))

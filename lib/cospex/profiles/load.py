@@ -23,7 +23,7 @@ from cospex.profiles.synonyms import DATES_ONLY, Synonyms
 from cospex.readers.abundance import Abundance, read_abundance
 from cospex.readers.datasets_sheet import Entry
 from cospex.readers.inclusion import read_inclusion
-from cospex.readers.junctions import read_junctions
+from cospex.readers.junctions import read_junctions, read_sparse
 from cospex.readers.sample_spellings import Listed, meant_samples
 from cospex.readers.splicing.events import Inclusion
 from cospex.readers.table import first_few
@@ -52,8 +52,12 @@ def read_measurements(
 ) -> Measurements:
     """Only junctions need the `catalogue`."""
     wanted, inclusion = Listed(entry.samples) or None, None
-    if entry.of_junctions or entry.recount3:
-        return _from_counts(entry, settings, catalogue)
+    if entry.of_junctions:
+        if not catalogue:
+            raise InputError(f"Dataset `{entry.name}`: junctions need the annotation.")
+        return _from_junctions(entry, settings, AnnotatedJunctions(catalogue, settings["events"]))
+    if entry.recount3:
+        return choose_samples(*read_recount3(entry)[:2], None)
     if entry.inclusion:
         inclusion = read_inclusion(
             [Path(file) for file in entry.inclusion],
@@ -71,23 +75,16 @@ def _abundance(entry: Entry, inclusion: Inclusion | None) -> Abundance:
     return read_abundance(files, entry.format, wanted, entry.scale, not entry.of_transcripts)
 
 
-def _from_counts(entry: Entry, settings: Config, catalogue: Catalogue | None) -> Measurements:
+def _from_junctions(entry: Entry, settings: Config, junctions: AnnotatedJunctions) -> Measurements:
     """Levels are worked out last, for the chosen samples and the events that those measure."""
-    if entry.of_junctions and not catalogue:
-        raise InputError(
-            f"Dataset `{entry.name}`: junctions cannot be read without the annotation."
-        )
-    junctions = abundance = counts = None
-    if catalogue and entry.of_junctions:
-        junctions = AnnotatedJunctions(catalogue, settings["events"])
+    files, abundance = [Path(file) for file in entry.inclusion], None
     if entry.recount3:
-        entry, abundance, counts = read_recount3(entry, junctions)
-    elif junctions:
-        listed = entry.samples and not entry.inclusion_samples
-        wanted = Listed([*entry.samples, *entry.excluded]) if listed else None
-        counts = read_junctions([Path(file) for file in entry.inclusion], junctions, wanted)
-    if not (junctions and counts):
-        return choose_samples(entry, abundance or _abundance(entry, None), None)
+        entry, abundance, sample_of = read_recount3(entry)
+        counts = read_sparse(files, junctions, sample_of)
+    elif entry.samples and not entry.inclusion_samples:
+        counts = read_junctions(files, junctions, Listed([*entry.samples, *entry.excluded]))
+    else:
+        counts = read_junctions(files, junctions)
     junctions.check_build(counts)
     reads = Inclusion(counts.reads, pd.DataFrame(), counts.source, counts.format)
     data = choose_samples(entry, abundance or _abundance(entry, reads), reads)

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -11,7 +10,7 @@ from cospex.errors import InputError, noting
 from cospex.profiles.presence import MIN_SAMPLES
 from cospex.readers.abundance import Abundance
 from cospex.readers.datasets_sheet import Entry
-from cospex.readers.junctions import JunctionCounts, Tally, rail_ids, read_sparse
+from cospex.readers.junctions import rail_ids
 from cospex.readers.numbers import open_values
 from cospex.readers.recount3.fetch import (
     link_into_study,
@@ -19,7 +18,7 @@ from cospex.readers.recount3.fetch import (
     with_cached_metadata,
 )
 from cospex.readers.recount3.gene_sums import read_gene_sums
-from cospex.readers.recount3.layout import JUNCTIONS, Mirror, Recount3Study, UnknownStudy
+from cospex.readers.recount3.layout import Mirror, Recount3Study, UnknownStudy
 from cospex.readers.recount3.runs import Runs, read_runs
 from cospex.readers.sample_spellings import Listed
 from cospex.readers.table import first_few
@@ -30,10 +29,8 @@ from cospex.runtime.progress import progress
 log = logging.getLogger(__name__)
 
 
-def read_recount3(
-    entry: Entry, tally: Tally | None
-) -> tuple[Entry, Abundance, JunctionCounts | None]:
-    """The entry gains the metadata's subjects and measures, where the samples sheet has none."""
+def read_recount3(entry: Entry) -> tuple[Entry, Abundance, dict[str, str]]:
+    """The entry with the metadata's subjects and measures; its genes; its samples by rail_id."""
     assert entry.recount3 is not None
     files, runs = entry.recount3["files"], read_runs(entry.recount3)
     if len(runs.kept) < len(runs.table):
@@ -52,9 +49,7 @@ def read_recount3(
         )
     by_run, by_id = (dict(chosen[[key, "sample"]].to_numpy()) for key in ("run", "rail_id"))
     abundance = replace(read_gene_sums(genes, files["lengths"], by_run), samples=samples)
-    matrix = [Path(files[role]) for role in JUNCTIONS]
-    counts = read_sparse(matrix, tally, by_id) if tally else None
-    return _with_metadata(entry, runs, set(runs.table["sample"]) - set(samples)), abundance, counts
+    return _with_metadata(entry, runs, set(runs.table["sample"]) - set(samples)), abundance, by_id
 
 
 def _with_metadata(entry: Entry, runs: Runs, gone: set[str]) -> Entry:
