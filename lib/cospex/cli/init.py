@@ -40,7 +40,10 @@ def init(
         "datasets.tsv": [own / "datasets.tsv"],
         "paper.yaml": [shipped / "paper.yaml"],
     }
-    texts = {name: "\n".join(p.read_text("utf-8") for p in own) for name, own in sources.items()}
+    texts = {
+        name: "\n".join(part.read_text("utf-8") for part in parts)
+        for name, parts in sources.items()
+    }
     if accessions:
         texts |= _for_recount3(texts["config.yaml"], [*accessions, *further], organism)
     folder = study / "config"

@@ -127,7 +127,7 @@ class Mirror:
     def unknown(self, accession: str) -> UnknownStudy:
         return UnknownStudy(
             f"{without_credentials(self.root)} has no {self.organism} study `{accession}`. Check "
-            "the accession, recount3.organism and recount3.root. Studies after 2019 are not in recount3."
+            "the accession, recount3.organism and recount3.root. recount3 ends with 2019."
         )
 
     @property
