@@ -36,7 +36,7 @@ def read_new(inputs: Inputs, config: Config, hosts: Mapping[str, str]) -> Study:
     synonyms = read_synonyms(inputs.gene_ids, config["references"]["taxon"])
     profiles, with_exons = [], "exons" in inputs.layers
     for entry in inputs.entries:
-        data = read_measurements(entry, settings)
+        data = read_measurements(entry, settings, catalogue)
         if data.inclusion:
             genes = data.inclusion.events["gene"]
             known = genes.index.to_series().map(dict(hosts)).fillna("")

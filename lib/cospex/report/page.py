@@ -118,6 +118,8 @@ def _facts(findings: Findings, context: Context) -> dict[str, Any]:
         "samples": [len(dataset.samples) for dataset in study.datasets],
         "n_transcripts": sum(entry.of_transcripts for entry in entries),
         "n_supplied": sum(bool(entry.inclusion) for entry in entries),
+        "n_counted": sum(entry.of_junctions for entry in entries),
+        "n_recount3": sum(bool(entry.recount3) for entry in entries),
         "n_logged": sum(entry.scale == "log" for entry in entries),
         "n_expressed": sum(len(dataset.genes) > 0 for dataset in study.datasets),
         "n_groups": len(set(study.groups)),
