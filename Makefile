@@ -1,6 +1,8 @@
 PYTHON ?= python3
 CORES ?= 2
 BIN := .venv/bin
+# Python compiles the few modules that are used, which is a minute less than pip takes for all.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint
 
@@ -9,7 +11,7 @@ demo: .venv/requirements
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/requirements-dev
-	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(CORES) --dist loadgroup
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadgroup
 
 lint: .venv/requirements-dev
 	$(BIN)/ruff check .
@@ -23,5 +25,5 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/requirements .venv/requirements-dev: .venv/%: envs/%.txt envs/requirements.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --requirement $< --editable .
+	$(BIN)/pip install --quiet --no-compile --requirement $< --editable .
 	touch $@

@@ -21,7 +21,12 @@ rule associate:
         enrichment=[
             tables[name]
             for tables in ENRICHMENT_FILES.values()
-            for name in ("matches", "motif_positions", "splicing_targets", *PLAN.analyses)
+            for name in (
+                "matches",
+                "motif_positions",
+                "splicing_targets",
+                *PLAN.analyses,
+            )
         ],
         references=given([*CANDIDATE_FILES.values(), *CANDIDATE_TERMS.values()]),
     output:
