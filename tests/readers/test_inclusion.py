@@ -127,8 +127,8 @@ def test_exon_table(tmp_path):
     path = tmp_path / "exons.csv"
     path.write_text("Exon ID;Gene;Chr;Start;End;Strand\ne1; g1;1;100;200;-1\ne2;g1;;;;\n")
     assert read_exon_table(path).reset_index().to_numpy().tolist() == [
-        ["e1", "g1", "1", 100, 200, "-", ""],
-        ["e2", "g1", "", 0, 0, "", ""],
+        ["e1", "g1", "1", 100, 200, "-", "", ""],
+        ["e2", "g1", "", 0, 0, "", "", ""],
     ]
     path.write_text("exon,gene\ne1,g1\ne1,g2\n")
     with pytest.raises(InputError, match="line 3: duplicate id `e1`"):

@@ -15,7 +15,7 @@ from cospex.enrichment.tables import Enrichment
 from cospex.kinds import SPLICING, Kind
 from cospex.mining.results import SIGNIFICANT
 from cospex.readers.references.factor_names import factors_of
-from cospex.runtime.files import split_list
+from cospex.runtime.files import NUMBER_FORMAT, split_list
 from cospex.stats.e_values import log_e_values
 from cospex.stats.pooling import two_sided
 
@@ -25,7 +25,8 @@ _WITHOUT_FACTORS = ("go", "corum", "interactions")
 _PROMOTES = {"downstream": 1, "upstream": -1, "exon": 0}
 _SIGNS = {"up": 1, "down": -1, "both": 0, "": 0}
 _TYPES: dict[str, type] = {"family": str, "factor": str, "line": str, "region": str, "effect": int}
-_TYPES |= dict.fromkeys(("p_value", "q_value", "sign_p_value"), float)
+_CHANCES = ["p_value", "q_value", "sign_p_value"]
+_TYPES |= dict.fromkeys(_CHANCES, float)
 
 
 def no_tests() -> pd.DataFrame:
@@ -40,11 +41,11 @@ def reference_tests(enrichment: Mapping[Kind, Enrichment], candidates: Candidate
     parts = [part for item in enrichment.items() for part in _tests(*item) if len(part)]
     tests = pd.concat([no_tests(), *parts], ignore_index=True)[list(_TYPES)]
     tests = tests.fillna({"region": "", "effect": 0, "sign_p_value": 1}).astype(_TYPES)
+    # As the files have them, so that the workflow and Python give one table.
+    tests[_CHANCES] = tests[_CHANCES].map(lambda chance: float(NUMBER_FORMAT % chance))
     rows = {factor: candidates.index.protein_rows(factor) for factor in tests["factor"].unique()}
-    tests = tests.assign(gene=[rows[factor] for factor in tests["factor"]]).explode(
-        "gene", ignore_index=True
-    )
-    return tests.dropna(subset="gene").astype({"gene": int})
+    tests = tests.assign(gene=[rows[factor] for factor in tests["factor"]]).explode("gene")
+    return tests.dropna(subset="gene").astype({"gene": int}).reset_index(drop=True)
 
 
 def _tests(kind: Kind, found: Enrichment) -> Iterator[pd.DataFrame]:

@@ -11,6 +11,7 @@ from cospex.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+NUMBER_FORMAT = "%.6g"
 # What a spreadsheet would run as a formula. A lone sign is a strand.
 _FORMULA = re.compile(r"^(?='*[=+\-@].)")
 # The apostrophe that `as_text` puts before one.
@@ -46,7 +47,9 @@ def write_result(table: "pd.DataFrame", path: str | Path) -> None:
         guarded[column] = table[column].map(_guarded)
     guarded.columns = table.columns.map(_guarded)
     with atomic(path) as scratch:
-        guarded.to_csv(scratch, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
+        guarded.to_csv(
+            scratch, sep="\t", index=False, float_format=NUMBER_FORMAT, lineterminator="\n"
+        )
 
 
 def read_result(path: str | Path, text: Iterable[str]) -> "pd.DataFrame":
