@@ -1,6 +1,6 @@
-from cospex.readers.recount3.fetch import link_into_study
+from cospex.profiles.recount3 import download_annotation
 from cospex.readers.recount3.layout import Mirror
 from cospex.runtime.job import running
 
 with running(snakemake):
-    link_into_study(Mirror.handed_over(), [snakemake.params.place])
+    download_annotation(Mirror.handed_over(), snakemake.params.place)

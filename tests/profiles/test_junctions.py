@@ -159,6 +159,15 @@ def test_one_bad_sample_is_named(study, text, cause):
     save("star/s3/SJ.out.tab", text)
     with pytest.raises(InputError, match=f"s3/SJ.out.tab.*{cause}"):
         study("star")
+    save("samples.csv", "sample,exclude\ns3,yes\n")
+    assert "s3" not in study("star", samples="samples.csv").columns
+
+
+def test_a_failed_library_has_no_levels(study):
+    star()
+    save("star/s3/SJ.out.tab", "chrM\t201\t299\t1\t1\t1\t9\t0\t9\n" * 2)
+    missing = study("star").isna().all()
+    assert missing.index[missing].tolist() == ["s3"]
 
 
 @pytest.mark.parametrize("part", ["MM", "RR", "ID"])

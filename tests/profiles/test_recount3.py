@@ -14,11 +14,14 @@ from profiles.indexed import index
 from readers.public import FORMATS, needs_public
 from studies import run
 
+import cospex
 from cospex.associations.sample_traits import match_traits
 from cospex.cli import main
 from cospex.config import complete, defaults, load_config
 from cospex.errors import InputError
+from cospex.notebook import scored
 from cospex.profiles.inputs import require_inputs
+from cospex.profiles.recount3 import download_study
 from cospex.readers.recount3.fetch import fetch
 from cospex.readers.recount3.layout import Mirror, named_study
 from cospex.readers.recount3.runs import read_runs
@@ -103,6 +106,54 @@ def test_the_samples_sheet_splits_excludes_and_overrides(folder, simulated):
     assert traits.values["age"].tolist() == list(range(-1, -16, -1))
     assert "cell_type" in traits.values
     assert set(study.datasets[0].quality["qc_intronic_percent"]) == {0, 1}
+
+
+def test_a_column_of_the_sheet_overrides_only_where_it_has_values(folder, simulated):
+    rows = [f"{s},SRP000002,{100 + k},{k}" for k, s in enumerate(SAMPLES)]
+    Path("samples.csv").write_text("\n".join(["sample,dataset,trait_age,qc_mapped_reads", *rows]))
+    study, traits = read(simulated / "mirror", "SRP000001", "SRP000002", samples="samples.csv")
+    assert traits.values["age"].dropna().tolist() == list(range(100, 116))
+    assert traits.values["age_recount3"].dropna().tolist() == list(range(1, 16))
+    assert [own.quality["qc_mapped_reads"].max() for own in study.datasets] == [2e7, 15]
+
+
+def test_a_run_in_the_samples_sheet_is_told_its_sample(folder, simulated):
+    study = named_study("SRP000001", defaults("recount3") | {"root": str(simulated / "mirror")})
+    run, sample = read_runs(study).kept[["run", "sample"]].iloc[3]
+    Path("samples.csv").write_text(f"sample,exclude\n{run},yes\n")
+    with pytest.raises(InputError, match=f"`{run}` is a run .* Name its sample, `{sample}`"):
+        read(simulated / "mirror", "SRP000001", samples="samples.csv")
+
+
+def test_a_study_needs_neither_its_optional_tables_nor_utf8_nor_a_name(folder, simulated, quick):
+    root, places = (
+        shutil.copytree(simulated / "mirror", "m"),
+        Mirror("human", "").study("SRP000001"),
+    )
+    for role in ("quality", "predictions"):
+        Path(root, places[role]).unlink()
+    runs = Path(root, places["runs"])
+    runs.write_bytes(gzip.compress(gzip.decompress(runs.read_bytes()).replace(b";;one", b";;\xb5")))
+    Path("sheet.csv").write_text("recount3\nSRP000001\n")
+    (dataset,) = index("sheet.csv", recount3={"root": "m"}).study.datasets
+    assert (dataset.name, len(dataset.samples)) == ("SRP000001", 18)
+    with serving(Path(root).absolute()) as served:
+        section = defaults("recount3") | {"root": served.address, "cache": "cache"}
+        study = named_study("SRP000001", section)
+        download_study(Mirror.of(section), study)
+    assert len(read_runs(study).kept) == 19
+    with pytest.raises(InputError, match="recount3.root: typo does not exist"):
+        index("sheet.csv", recount3={"root": "typo"})
+
+
+def test_score_fetches_a_study_and_tests_its_attributes(folder, simulated, quick, monkeypatch):
+    genes = read(simulated / "mirror", "SRP000001")[0].nodes.genes["id"][:10]
+    with serving(simulated / "mirror") as served:
+        section = {"root": served.address, "cache": "cache"}
+        own = pd.DataFrame({"family": "set", "id": genes})
+        monkeypatch.setattr(scored, "complete", lambda c: complete(c | {"recount3": section}))
+        found = cospex.score(own, "sheet.csv", draws=20)
+    assert {"age", "cell_type"} <= set(found.traits["trait"]) and not Path("results").exists()
 
 
 def as_project(simulated, accession, describe):
@@ -208,6 +259,7 @@ def test_init_names_the_organism_and_no_annotation(folder):
     CliRunner().invoke(main, ["init", "s", "--recount3", "srp1", "--organism", "mouse"])
     config = load_config("s")
     assert config["recount3"]["organism"] == "mouse" and "annotation" not in config
+    assert config["references"]["taxon"] == 10090
     assert Path("s/config/datasets.tsv").read_text() == "dataset\trecount3\nSRP1\tSRP1\n"
 
 

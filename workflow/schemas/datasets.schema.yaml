@@ -4,10 +4,11 @@ description: >-
   or one of each; or else `recount3`.
   Relative paths start at the study folder. Other columns are yours, for notes.
 type: object
-required: [dataset]
+required: []
+anyOf: [{required: [dataset]}, {required: [recount3]}]
 properties:
   dataset:
-    description: The dataset's name in the results. It holds no comma.
+    description: The dataset's name in the results. It holds no comma. By default, its `recount3`.
     type: string
   transcripts:
     description: Transcript abundances, as a matrix, or a folder or glob of one file a sample.

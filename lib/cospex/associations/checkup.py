@@ -1,6 +1,7 @@
 """Read a study's traits and candidate regulators as the workflow would, and say what is wrong."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 
 from cospex.associations.candidates import find_candidates
@@ -10,17 +11,20 @@ from cospex.config import Config
 from cospex.config.addresses import local_path
 from cospex.errors import InputError
 from cospex.profiles.study import Study
+from cospex.readers.recount3.layout import Recount3Study
 from cospex.readers.samples_sheet import read_samples
 
 logger = logging.getLogger(__name__)
 
 
-def check_associations(config: Config, whole: Study) -> tuple[list[str], list[str]]:
+def check_associations(
+    config: Config, whole: Study, recount3: Mapping[str, Recount3Study]
+) -> tuple[list[str], list[str]]:
     """The problems of the study in the working directory, and a line on each trait as it was read.
     Notes go to the log."""
     problems, lines = [], []
     try:
-        lines = _check_traits(config, whole)
+        lines = _check_traits(config, whole, recount3)
     except InputError as problem:
         problems.append(str(problem))
     try:
@@ -30,10 +34,9 @@ def check_associations(config: Config, whole: Study) -> tuple[list[str], list[st
     return problems, lines
 
 
-def _check_traits(config: Config, whole: Study) -> list[str]:
-    if "samples" not in config:
-        return []
-    traits = match_traits(whole, read_samples(str(Path(config["samples"]).expanduser())))
+def _check_traits(config: Config, whole: Study, recount3: Mapping[str, Recount3Study]) -> list[str]:
+    sheet = read_samples(str(Path(config["samples"]).expanduser())) if "samples" in config else None
+    traits = match_traits(whole, sheet, recount3)
     for note in traits.notes:
         logger.warning(note)
     return describe_traits(traits)

@@ -53,8 +53,8 @@ class SampleTraits:
 def match_traits(
     study: Study, sheet: Sheet | None, recount3: Mapping[str, Recount3Study] | None = None
 ) -> SampleTraits:
-    """A `subject` of the sheet stands for the study's, and a trait of the sheet for an attribute
-    of that name. `recount3` has the studies by dataset."""
+    """A `subject` of the sheet stands for the study's, and a trait of the sheet for its datasets'
+    attribute of that name. `recount3` has the studies by dataset."""
     sheet, attributes = sheet or Sheet("", [], {}, {}), attribute_traits(study, recount3 or {})
     traits, adjustments, samples = read_traits(sheet), read_adjustments(sheet), sample_table(study)
     for name in traits.columns.intersection(COLUMNS["sample_traits"]):
@@ -72,14 +72,26 @@ def match_traits(
     samples["subject"] = [name or own for name, own in zip(names, samples["sample"], strict=True)]
     subjects = subject_numbers(names)
     traits, adjustments = (t.reindex(lines).reset_index(drop=True) for t in (traits, adjustments))
-    # Half of a survival would pair up with the other's half.
-    taken = {_without_end(name) for name in traits}
-    added = [name for name in attributes if _without_end(name) not in taken]
-    traits = traits.join(attributes[added])
+    added = _beside(traits, attributes, samples["dataset"])
+    traits = traits.join(added)
     notes += _keep_longest_follow_up(traits, samples["dataset"], subjects)
     notes += _unadjusted(traits, adjustments, samples["dataset"])
     designs = [_design(sheet, own) for own in placed]
     return SampleTraits(samples.join(traits), subjects, adjustments, designs, notes, tuple(added))
+
+
+def _beside(traits: pd.DataFrame, attributes: pd.DataFrame, datasets: pd.Series) -> pd.DataFrame:
+    """An attribute gives way to the sheet's trait of its name in the datasets that have that. In
+    the others it is renamed, since its units and levels may differ."""
+    kept = {}
+    for name in attributes:
+        # Half of a survival would pair up with the other's half.
+        stem = _without_end(name)
+        rivals = [trait for trait in traits if _without_end(trait) == stem]
+        stated = traits[rivals].notna().any(axis=1).groupby(datasets).transform("any")
+        if (own := attributes[name].mask(stated)).notna().any():
+            kept[f"{stem}_recount3{name.removeprefix(stem)}" if rivals else name] = own
+    return pd.DataFrame(kept, traits.index).drop(columns=traits.columns, errors="ignore")
 
 
 def _without_end(name: str) -> str:

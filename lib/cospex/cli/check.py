@@ -70,8 +70,6 @@ def _report_inputs(
 ) -> tuple[list[str], "Study | None"]:
     # Imported here, so that `cospex --help` does not wait for pandas.
     from cospex.associations.checkup import check_associations
-    from cospex.associations.sample_traits import match_traits
-    from cospex.associations.trait_notes import describe_traits
     from cospex.profiles.checks.groups import describe_groups
     from cospex.profiles.checkup import check_inputs
     from cospex.profiles.dropped import describe_dropped
@@ -106,9 +104,8 @@ def _report_inputs(
     if not checkup.index:
         return checkup.problems, None
     nodes = checkup.index.study.nodes
-    faults, traits = check_associations(config, checkup.index.study)
+    faults, traits = check_associations(config, checkup.index.study, inputs.recount3)
     problems = checkup.problems + faults
-    traits += describe_traits(match_traits(checkup.index.study, None, inputs.recount3))
     if traits:
         click.echo("\n  ".join(["\nTraits, as they were read:", *traits]))
     counts = nodes.exons["type"].value_counts()

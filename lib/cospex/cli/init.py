@@ -68,6 +68,8 @@ def _for_recount3(config: str, words: list[str], organism: str) -> dict[str, str
 
     names = (as_accession(name, organism) for word in words for name in word.split(",") if name)
     rows = "".join(f"{name}\t{name}\n" for name in dict.fromkeys(names))
+    if not rows:
+        raise click.UsageError("Give --recount3 an accession, such as SRP009615.")
     config = config.replace("\nannotation:", "\n# annotation:")
     if organism != "human":
         config = config.replace(

@@ -15,6 +15,7 @@ from cospex.paths import CONFIG_FILE, ROOT
 
 Config = dict[str, Any]
 SCHEMAS = ROOT / "workflow" / "schemas"
+_MOUSE = 10090
 
 
 @cache
@@ -49,6 +50,10 @@ def complete(config: Mapping[str, Any], source: str = CONFIG_FILE) -> Config:
         raise InputError(
             without_credentials(f"{source}, {place}: {cause}. See docs/configuration.md.")
         )
+    if filled["recount3"]["organism"] == "mouse" and not (config.get("references") or {}).get(
+        "taxon"
+    ):
+        filled["references"]["taxon"] = _MOUSE
     if "{" in filled["results"] or "}" in filled["results"]:
         raise InputError(f"{source}, results: Snakemake takes braces for a wildcard. Remove them.")
     if not Path(filled["results"]).parts:

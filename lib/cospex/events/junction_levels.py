@@ -66,7 +66,10 @@ class AnnotatedJunctions:
         do not count, so that an annotation of a few genes will do."""
         reads = counts.reads.to_numpy()
         sums = pd.DataFrame({"annotated": reads[:-2].sum(axis=0), "novel": reads[-2]}, dtype=float)
-        for file, annotated, novel in sums.groupby(counts.files).sum().itertuples():
+        sums = sums.groupby(counts.files).sum()
+        # A failed library has no reads in genes, and so no levels. If none has, the build is wrong.
+        telling = sums[sums.any(axis=1)] if sums.any(axis=None) else sums
+        for file, annotated, novel in telling.itertuples():
             share = annotated / max(annotated + novel, 1)
             require_annotated(share, "junction reads within genes", self._catalogue, file)
 

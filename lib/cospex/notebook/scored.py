@@ -23,6 +23,8 @@ from cospex.notebook.running import open_run, require_cores
 from cospex.paths import CONFIG_FILE
 from cospex.profiles.inputs import require_inputs
 from cospex.profiles.study import Study
+from cospex.readers.recount3.fetch import cached_mirror
+from cospex.readers.recount3.layout import Mirror, Recount3Study
 from cospex.readers.samples_sheet import apply_sheet, as_sheet, read_samples
 from cospex.readers.sheet import Sheet
 from cospex.replication.new_datasets import read_new, without_mined
@@ -107,6 +109,7 @@ def score(
     config = _config(signatures, mined, seed)
     folder = mined.folder if mined else Path.cwd()
     sheet, known = _sheet(samples), _hosts(signatures, mined)
+    recount3: dict[str, Recount3Study] = {}
     if gene_ids:
         config["references"]["gene_ids"] = str(Path(gene_ids).expanduser().absolute())
     if isinstance(expression, Place):
@@ -115,7 +118,7 @@ def score(
         given["samples"] = samples if isinstance(samples, Place) else None
         config |= {key: str(Path(own).expanduser().absolute()) for key, own in given.items() if own}
         with chdir(folder):
-            new = _from_sheet(config, None if given["samples"] else sheet, known)
+            new, recount3 = _from_sheet(config, None if given["samples"] else sheet, known)
     else:
         source = "The new tables"
         frame = _frame(sheet) if isinstance(samples, Place) else samples
@@ -126,7 +129,9 @@ def score(
     if mined:
         new = without_mined(new, mined.study, mined.aliases, source)
     # First, since a fault in the sheet should not wait for the tests.
-    traits, associations = sheet and match_traits(new, sheet), no_associations()
+    with chdir(folder):
+        traits = match_traits(new, sheet, recount3) if sheet or recount3 else None
+    associations = no_associations()
     found = score_datasets(new, signatures, config, source, draws, cores)
     if traits:
         tested = relate_traits(found.study, found.results, traits)
@@ -168,7 +173,7 @@ def _config(signatures: Signatures, mined: LoadedStudy | None, seed: int | None)
     if mined:
         today = study_config(mined.folder) if (mined.folder / CONFIG_FILE).is_file() else {}
         known = (today if mined.config["datasets"] else {}) | mined.config
-        config |= {key: known[key] for key in ("annotation", "exons") if key in known}
+        config |= {key: known[key] for key in ("annotation", "exons", "recount3") if key in known}
         config["references"] |= {
             k: v for k, v in known["references"].items() if k in ("gene_ids", "taxon")
         }
@@ -186,11 +191,18 @@ def _frame(sheet: Sheet | None) -> pd.DataFrame | None:
     return sheet and pd.DataFrame(list(sheet.rows.values()), columns=sheet.columns)
 
 
-def _from_sheet(config: Config, samples: Sheet | None, hosts: Mapping[str, str]) -> Study:
-    inputs = require_inputs(config | {"example": False}, by_tissue=False)
+def _from_sheet(
+    config: Config, samples: Sheet | None, hosts: Mapping[str, str]
+) -> tuple[Study, dict[str, Recount3Study]]:
+    """And its studies of recount3, by dataset."""
+    config = config | {"example": False}
+    inputs, mirror = require_inputs(config, by_tissue=False), Mirror.of(config["recount3"])
+    if inputs.recount3 and mirror.is_remote:
+        cache = cached_mirror(mirror, inputs.recount3.values())
+        inputs = require_inputs(config | {"recount3": config["recount3"] | {"root": cache}}, False)
     if samples:
         inputs = replace(inputs, entries=apply_sheet(inputs.entries, samples))
-    return read_new(inputs, config, hosts)
+    return read_new(inputs, config, hosts), inputs.recount3
 
 
 def _hosts(signatures: Signatures, mined: LoadedStudy | None) -> dict[str, str]:

@@ -81,10 +81,11 @@ def _from_junctions(entry: Entry, settings: Config, junctions: AnnotatedJunction
     if entry.recount3:
         entry, abundance, sample_of = read_recount3(entry)
         counts = read_sparse(files, junctions, sample_of)
-    elif entry.samples and not entry.inclusion_samples:
-        counts = read_junctions(files, junctions, Listed([*entry.samples, *entry.excluded]))
-    else:
+    elif entry.inclusion_samples:
         counts = read_junctions(files, junctions)
+    else:
+        wanted = Listed([*entry.samples, *entry.excluded]) if entry.samples else None
+        counts = read_junctions(files, junctions, wanted, Listed(entry.excluded))
     junctions.check_build(counts)
     reads = Inclusion(counts.reads, pd.DataFrame(), counts.source, counts.format)
     data = choose_samples(entry, abundance or _abundance(entry, reads), reads)

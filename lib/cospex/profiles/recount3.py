@@ -13,13 +13,16 @@ from cospex.readers.datasets_sheet import Entry
 from cospex.readers.junctions import rail_ids
 from cospex.readers.numbers import open_values
 from cospex.readers.recount3.fetch import (
+    fetch,
+    fetch_study,
     link_into_study,
     sizes_to_fetch,
     with_cached_metadata,
 )
 from cospex.readers.recount3.gene_sums import read_gene_sums
-from cospex.readers.recount3.layout import Mirror, Recount3Study, UnknownStudy
+from cospex.readers.recount3.layout import METADATA, Mirror, Recount3Study, UnknownStudy
 from cospex.readers.recount3.runs import Runs, read_runs
+from cospex.readers.references.download import NotOnServer
 from cospex.readers.sample_spellings import Listed
 from cospex.readers.table import first_few
 from cospex.readers.trait_columns import PREFIX
@@ -35,6 +38,14 @@ def read_recount3(entry: Entry) -> tuple[Entry, Abundance, dict[str, str]]:
     files, runs = entry.recount3["files"], read_runs(entry.recount3)
     if len(runs.kept) < len(runs.table):
         log.warning("Dataset `%s`: %s has %s.", entry.name, entry.recount3["accession"], runs)
+    if runs.table["reads"].isna().all():
+        log.warning("Dataset `%s`: no run's depth is known, so none counts as shallow.", entry.name)
+    of_run = runs.table.query("run != sample").set_index("run")["sample"]
+    for run in of_run.index.intersection([*entry.samples, *entry.excluded]):
+        raise InputError(
+            f"{entry.samples_sheet}: `{run}` is a run of `{entry.name}`. Name its sample, "
+            f"`{of_run[run]}`."
+        )
     genes = open_values(files["genes"])
     counted = runs.kept["run"].isin(genes.header) & runs.kept["rail_id"].isin(rail_ids(files["ID"]))
     if lacking := runs.kept["run"][~counted].tolist():
@@ -63,7 +74,7 @@ def _with_metadata(entry: Entry, runs: Runs, gone: set[str]) -> Entry:
             for column, values in entry.covariates.items()
         },
         quality={name: own.dropna().to_dict() for name, own in runs.quality.items()}
-        | entry.quality,
+        | {name: own for name, own in entry.quality.items() if own},
         subjects=runs.subjects | entry.subjects,
     )
 
@@ -87,7 +98,13 @@ def require_samples(study: Recount3Study) -> Runs:
 def download_study(mirror: Mirror, study: Recount3Study) -> None:
     """One that is too small is refused before its counts are fetched."""
     log.info("%s", require_samples(with_cached_metadata(mirror, study)))
-    link_into_study(mirror, mirror.study(study["accession"]).values())
+    cached = fetch_study(mirror, study["accession"])
+    for role, place in mirror.study(study["accession"]).items():
+        link_into_study(mirror, place, cached.get(role))
+
+
+def download_annotation(mirror: Mirror, place: str) -> None:
+    link_into_study(mirror, place, fetch(mirror, place))
 
 
 def preview_download(
@@ -98,12 +115,13 @@ def preview_download(
     # A server that is down ends the whole preview.
     with noting(problems):
         for study in progress(list(studies), "Asking recount3"):
+            places = mirror.study(study["accession"])
             try:
                 described = with_cached_metadata(mirror, study)
-            except UnknownStudy as problem:
+                own = sizes_to_fetch(mirror, (p for r, p in places.items() if r not in METADATA))
+            except (UnknownStudy, NotOnServer) as problem:
                 problems.append(str(problem))
                 continue
-            own = sizes_to_fetch(mirror, mirror.study(study["accession"]).values())
             with noting(problems):
                 lines.append(f"{study['accession']}: {require_samples(described)}, {_total(own)}")
                 sizes += own

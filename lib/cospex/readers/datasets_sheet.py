@@ -63,11 +63,13 @@ def read_datasets(config: Config) -> tuple[list[Entry], list[InputError]]:
         raise InputError(
             f"{sheet.path} has no column `{'`, `'.join(_SOURCES[:-1])}` or `recount3`. Add one."
         )
+    if {"dataset", "recount3"}.isdisjoint(sheet.columns):
+        raise InputError(f"{sheet.path} has no column `dataset`. Add it, with each row's name.")
     entries, problems = [], []
     lines: dict[str, int] = {}
     for line, row in sheet.rows.items():
         try:
-            name = row.get("dataset", "")
+            name = row.setdefault("dataset", row.get("recount3", ""))
             check_name(sheet, line, name)
             if lines.setdefault(name, line) != line:
                 raise sheet.problem(

@@ -66,9 +66,13 @@ def with_sparse_parts(paths: Sequence[Path]) -> list[Path]:
 
 
 def read_junctions(
-    paths: Sequence[Path], tally: Tally, wanted: Collection[str] | None = None
+    paths: Sequence[Path],
+    tally: Tally,
+    wanted: Collection[str] | None = None,
+    excluded: Collection[str] = (),
 ) -> JunctionCounts:
-    """A file for each sample, a matrix, or the files of `with_sparse_parts`."""
+    """A file for each sample, a matrix, or the files of `with_sparse_parts`. An `excluded` sample's
+    own file may be damaged, so it is not opened, and has no reads."""
 
     def chosen(names: Sequence[str]) -> list[str]:
         return [name for name in names if wanted is None or name in wanted] or list(names[:1])
@@ -77,18 +81,21 @@ def read_junctions(
         runs = dict(named_cells(paths[3], ["rail_id", "external_id"])) if paths[3:] else {}
         ids = {runs.get(rail_id, rail_id): rail_id for rail_id in rail_ids(paths[2])}
         return read_sparse(paths[:3], tally, {ids[name]: name for name in chosen(list(ids))})
-    table = open_table(paths[0])
-    if len(paths) == 1 and not _format_of(table):
+    if len(paths) == 1 and not _format_of(table := open_table(paths[0])):
         names = [name for name in table.header[1:] if name.lower() != "description"]
         return _read_matrix(table, tally, chosen(distinct_samples(table, names).tolist()))
     files = dict(zip(sample_names(paths), paths, strict=True))
     samples = chosen(list(files))
-    reads = _no_reads(tally, len(samples))
+    reads, format = _no_reads(tally, len(samples)), ""
     for column, sample in enumerate(samples):
-        for *place, counts in _sample_junctions(open_table(files[sample])):
+        if sample in excluded:
+            continue
+        table = open_table(files[sample])
+        format = format or _format_of(table)
+        for *place, counts in _sample_junctions(table):
             np.add.at(reads[:, column], tally.rows(*place), _as_reads(counts, files[sample]))
     frame = pd.DataFrame(reads, columns=samples, copy=False)
-    return JunctionCounts(frame, [str(files[sample]) for sample in samples], _format_of(table))
+    return JunctionCounts(frame, [str(files[sample]) for sample in samples], format)
 
 
 def rail_ids(path: str | Path) -> list[str]:

@@ -30,7 +30,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 @contextmanager
-def open_text(path: str | Path) -> Iterator[IO[str]]:
+def open_text(path: str | Path, errors: str = "strict") -> Iterator[IO[str]]:
     """Open UTF-8 text, plain, compressed or zipped."""
     try:
         if Path(path).suffix.lower() == ".zip":
@@ -38,9 +38,9 @@ def open_text(path: str | Path) -> Iterator[IO[str]]:
                 zipfile.ZipFile(path) as archive,
                 archive.open(choose_member(path, archive)) as packed,
             ):
-                yield io.TextIOWrapper(packed, encoding="utf-8-sig")
+                yield io.TextIOWrapper(packed, encoding="utf-8-sig", errors=errors)
         else:
-            with xopen(path, "rt", encoding="utf-8-sig", threads=0) as file:
+            with xopen(path, "rt", encoding="utf-8-sig", errors=errors, threads=0) as file:
                 yield file
     except FileNotFoundError as error:
         raise missing_file(path) from error

@@ -1,11 +1,12 @@
 """Fetch recount3's files into the cache that all of a user's studies share."""
 
 import fcntl
-from collections.abc import Iterable
+import gzip
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from cospex.errors import InputError
-from cospex.readers.recount3.layout import METADATA, Mirror, Recount3Study
+from cospex.readers.recount3.layout import METADATA, OPTIONAL, Mirror, Recount3Study
 from cospex.readers.references.download import (
     NotOnServer,
     announced_size,
@@ -36,21 +37,42 @@ def fetch(mirror: Mirror, place: str) -> Path:
     return path
 
 
+def fetch_study(mirror: Mirror, accession: str, roles: Collection[str] = ()) -> dict[str, Path]:
+    """Its files in the cache, or those of some `roles`, but for optional ones that it lacks."""
+    files = {}
+    for role, place in mirror.study(accession).items():
+        try:
+            if not roles or role in roles:
+                files[role] = fetch(mirror, place)
+        except NotOnServer:
+            if role not in OPTIONAL:
+                raise mirror.unknown(accession, "" if role == "runs" else place) from None
+    return files
+
+
 def with_cached_metadata(mirror: Mirror, study: Recount3Study) -> Recount3Study:
     """The study with its metadata alone, which are small, as they are in the cache."""
-    places = {r: p for r, p in mirror.study(study["accession"]).items() if r in METADATA}
-    try:
-        fetch(mirror, places["runs"])
-    except NotOnServer:
-        raise mirror.unknown(study["accession"]) from None
-    return study | {"files": {role: str(fetch(mirror, place)) for role, place in places.items()}}
+    files = fetch_study(mirror, study["accession"], METADATA)
+    return study | {"files": {role: str(path) for role, path in files.items()}}
 
 
-def link_into_study(mirror: Mirror, places: Iterable[str]) -> None:
-    """Snakemake removes a failed job's outputs, so those are only links."""
-    for place in places:
-        with atomic(mirror.path(place)) as scratch:
-            scratch.symlink_to(fetch(mirror, place))
+def cached_mirror(mirror: Mirror, studies: Iterable[Recount3Study]) -> str:
+    """The cache, as a root that has these studies and the annotation."""
+    for study in studies:
+        fetch_study(mirror, study["accession"])
+    for place in mirror.annotation.values():
+        fetch(mirror, place)
+    return str(mirror.cached(""))
+
+
+def link_into_study(mirror: Mirror, place: str, cached: Path | None) -> None:
+    """Snakemake removes a failed job's outputs, so those are only links. A table that the study
+    lacks is an output too, and has no rows."""
+    with atomic(mirror.path(place)) as scratch:
+        if cached:
+            scratch.symlink_to(cached)
+        else:
+            scratch.write_bytes(gzip.compress(b"external_id\n", mtime=0))
 
 
 def sizes_to_fetch(mirror: Mirror, places: Iterable[str]) -> list[int | None]:

@@ -12,6 +12,7 @@ from cospex.config.addresses import hand_over, handed_over, is_address, without_
 from cospex.errors import InputError
 from cospex.paths import RECOUNT3_LINKS
 from cospex.readers.references.download import check_address
+from cospex.readers.table import missing_file
 
 # recount3 is a closed release, so these lists let a run be planned without a connection.
 _PROJECTS = {
@@ -26,11 +27,13 @@ _ORIGIN_OF = {name: origin for origin, names in _PROJECTS.items() for name in na
 _SRA_STUDY = re.compile(r"[SED]RP[0-9]+")
 _GENCODE = {"human": "G026", "mouse": "M023"}
 METADATA = ("runs", "quality", "predictions")
+# recount3's own clients go on without these.
+OPTIONAL = ("quality", "predictions")
 JUNCTIONS = ("MM", "RR", "ID")
 
 
 class UnknownStudy(InputError):
-    """The mirror answers, and lacks the accession."""
+    """The mirror answers, and lacks the accession or a file of it."""
 
 
 class Recount3Study(TypedDict):
@@ -124,7 +127,13 @@ class Mirror:
         folder = Path(self.cache).expanduser() if self.cache else pooch.os_cache("cospex")
         return folder.absolute() / "recount3" / self._key / place
 
-    def unknown(self, accession: str) -> UnknownStudy:
+    def unknown(self, accession: str, place: str = "") -> UnknownStudy:
+        """The mirror lacks the study, or that file of it."""
+        if place:
+            return UnknownStudy(
+                f"{without_credentials(self.root)} lacks {place}. Remove `{accession}` from the "
+                "datasets sheet, or set recount3.root to another mirror."
+            )
         return UnknownStudy(
             f"{without_credentials(self.root)} has no {self.organism} study `{accession}`. Check "
             "the accession, recount3.organism and recount3.root. recount3 ends with 2019."
@@ -144,8 +153,12 @@ def named_study(text: str, section: Config) -> Recount3Study:
     accession = as_accession(text, mirror.organism)
     places = mirror.study(accession) | {"lengths": mirror.annotation["lengths"]}
     files = {role: mirror.path(place) for role, place in places.items()}
-    if not (mirror.is_remote or Path(files["runs"]).is_file()):
-        raise mirror.unknown(accession)
+    if not mirror.is_remote:
+        if not Path(mirror.path("")).is_dir():
+            raise InputError(f"recount3.root: {missing_file(mirror.root)}")
+        if not Path(files["runs"]).is_file():
+            raise mirror.unknown(accession)
+        files = {r: path for r, path in files.items() if r not in OPTIONAL or Path(path).is_file()}
     return Recount3Study(
         accession=accession,
         files=files,

@@ -53,7 +53,7 @@ def read_runs(study: Recount3Study) -> Runs:
     described = _by_run(files["runs"], ["rail_id", _SAMPLE[origin]])
     runs = described.index.to_series()
     samples = described[_SAMPLE[origin]].where(described[_SAMPLE[origin]].map(is_known), runs)
-    measured = _by_run(files["quality"], []).reindex(runs, columns=[_READS, *_SHARES.values()])
+    measured = _by_run(files.get("quality"), []).reindex(runs, columns=[_READS, *_SHARES.values()])
     reads = _numbers(measured[_READS])
     left_out = pd.Series("", runs.index, dtype=str)
     if "predictions" in files and not study["keep_single_cell"]:
@@ -82,9 +82,12 @@ def read_runs(study: Recount3Study) -> Runs:
     )
 
 
-def _by_run(path: str, needed: Collection[str]) -> pd.DataFrame:
-    columns = list(dict.fromkeys(["external_id", *needed, *column_keys(path)]))
-    table = pd.DataFrame(named_cells(path, columns), columns=columns, dtype=object)
+def _by_run(path: str | None, needed: Collection[str]) -> pd.DataFrame:
+    """Submitters' text need not be UTF-8, and users cannot mend it."""
+    if not path:
+        return pd.DataFrame()
+    columns = list(dict.fromkeys(["external_id", *needed, *column_keys(path, "replace")]))
+    table = pd.DataFrame(named_cells(path, columns, "replace"), columns=columns, dtype=object)
     if needed and table.empty:
         raise InputError(f"{path} lists no runs. Leave the study out.")
     return table.drop_duplicates("external_id").set_index("external_id").sort_index()

@@ -48,33 +48,35 @@ def unzipped(path: str | Path, *marks: str) -> Iterator[Path]:
             raise InputError(str(error).replace(str(copy), f"{path} ({name})")) from error
 
 
-def data_lines(path: str | Path) -> Iterator[tuple[int, str]]:
+def data_lines(path: str | Path, errors: str = "strict") -> Iterator[tuple[int, str]]:
     """The number and text of each line that is not blank."""
-    with open_text(path) as file:
+    with open_text(path, errors) as file:
         for number, line in enumerate(file, 1):
             if not line.isspace():
                 yield number, line.rstrip("\r\n")
 
 
-def first_line(path: str | Path) -> str:
-    for _, line in data_lines(path):
+def first_line(path: str | Path, errors: str = "strict") -> str:
+    for _, line in data_lines(path, errors):
         return line
     raise InputError(f"{path} is empty. Download it again.")
 
 
-def column_keys(path: str | Path) -> list[str]:
-    return [column_key(name) for name in first_line(path).split("\t")]
+def column_keys(path: str | Path, errors: str = "strict") -> list[str]:
+    return [column_key(name) for name in first_line(path, errors).split("\t")]
 
 
-def named_cells(path: str | Path, columns: Sequence[str]) -> Iterator[list[str]]:
+def named_cells(
+    path: str | Path, columns: Sequence[str], errors: str = "strict"
+) -> Iterator[list[str]]:
     """Some columns of a database's dump, in which a quotation mark is ordinary text."""
-    header = column_keys(path)
+    header = column_keys(path, errors)
     for column in columns:
         if column not in header:
             raise InputError(f"{path} has no column `{column}`. Give the file as it was published.")
     places = [header.index(column) for column in columns]
     needed = max(places) + 1
-    lines = data_lines(path)
+    lines = data_lines(path, errors)
     next(lines)
     for number, line in lines:
         cells = line.split("\t", needed)
