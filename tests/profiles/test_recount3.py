@@ -273,3 +273,18 @@ def test_the_workflow_downloads_and_keeps_no_credentials(folder, simulated, quic
     Path("s/config/config.yaml").unlink()
     written = b"".join(path.read_bytes() for path in Path().rglob("*") if path.is_file())
     assert "SECRET" not in said and b"SECRET" not in written
+
+
+def test_genes_alone_need_no_junction_counts(folder, simulated, quick):
+    with serving(simulated / "mirror") as served:
+        start(served.address, "SRP000001")
+        config = yaml.safe_load(Path("s/config/config.yaml").read_text())
+        config["network"] = {"layers": "genes"}
+        Path("s/config/config.yaml").write_text(yaml.safe_dump(config))
+        CliRunner().invoke(main, ["check", "s"])
+        run("s", "results/profiles/runs.tsv", "results/profiles/study.npz")
+    assert not [name for _, name, _ in served.asked if name.endswith(("MM.gz", "RR.gz"))]
+    loaded = cospex.load("s")
+    assert len(loaded.study.datasets[0].samples) == 16 and len(loaded.study.nodes.genes) == 60
+    written = pd.read_csv("s/results/profiles/runs.tsv", sep="\t")
+    assert loaded.profiles["runs"]["run"].tolist() == written["run"].tolist()

@@ -28,7 +28,7 @@ if RECOUNT3:
             mem_mb=1000,
             runtime=30,
         params:
-            studies=[RECOUNT3[accession] for accession in sorted(RECOUNT3)],
+            studies=list(RECOUNT3.values()),
             content=content(*METADATA_FILES),
             damage=damage("list_runs"),
         script:
@@ -61,14 +61,19 @@ if RECOUNT3 and MIRROR.is_remote:
         script:
             adaptor("download_annotation")
 
-    # A rule for each, as their files differ.
-    for origin in sorted(set(map(origin_of, RECOUNT3))):
+    # A rule for each origin, as their files differ.
+    ROLES = {origin_of(name): study["files"] for name, study in RECOUNT3.items()}
+    for origin, roles in ROLES.items():
 
         rule:
             name:
                 f"download_{origin}"
             output:
-                list(map(MIRROR.path, MIRROR.study("{accession}", origin).values())),
+                [
+                    MIRROR.path(place)
+                    for role, place in MIRROR.study("{accession}", origin).items()
+                    if role in roles
+                ],
             log:
                 f"{PATHS.logs}/recount3/{{accession}}.log",
             wildcard_constraints:

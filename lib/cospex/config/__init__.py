@@ -50,9 +50,8 @@ def complete(config: Mapping[str, Any], source: str = CONFIG_FILE) -> Config:
         raise InputError(
             without_credentials(f"{source}, {place}: {cause}. See docs/configuration.md.")
         )
-    if filled["recount3"]["organism"] == "mouse" and not (config.get("references") or {}).get(
-        "taxon"
-    ):
+    stated = config.get("references") or {}
+    if filled["recount3"]["organism"] == "mouse" and not stated.get("taxon"):
         filled["references"]["taxon"] = _MOUSE
     if "{" in filled["results"] or "}" in filled["results"]:
         raise InputError(f"{source}, results: Snakemake takes braces for a wildcard. Remove them.")

@@ -16,6 +16,7 @@ from cospex.notebook.arguments import Tables, unpack
 from cospex.profiles.checkup import check_inputs
 from cospex.profiles.frames import study_from_frames
 from cospex.profiles.inputs import require_inputs
+from cospex.profiles.recount3 import run_table
 from cospex.profiles.steps import TABLES
 from cospex.profiles.study import Study
 from cospex.profiles.synonyms import gene_aliases, read_synonyms
@@ -141,9 +142,12 @@ def _plain(value: Any) -> Any:
 def _from_folder(folder: Path, settings: Mapping[str, Any]) -> LoadedStudy:
     config = with_settings(load_config(folder), settings, SETTINGS)
     with chdir(folder):
-        checkup = check_inputs(require_inputs(config), config)
+        inputs = require_inputs(config)
+        checkup = check_inputs(inputs, config)
         if checkup.problems or not checkup.index:
             raise InputError("\n".join(checkup.problems))
         samples = read_samples(config["samples"]) if config.get("samples") else None
-    profiles = {name: getattr(checkup.index, name) for name in TABLES}
+        profiles = {name: getattr(checkup.index, name) for name in TABLES}
+        if inputs.recount3:
+            profiles["runs"] = run_table(inputs.recount3.values())
     return LoadedStudy(checkup.index.study, config, folder, samples, profiles)

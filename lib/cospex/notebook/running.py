@@ -49,7 +49,7 @@ from cospex.runtime.workers import in_order
 
 _PROFILE_TEXT = [
     *("id", "symbol", "host", "chrom", "strand", "band", "event", "type", "layer", "reason"),
-    *("dataset", "format", "group", "sample", "other_dataset", "other_sample"),
+    *("dataset", "format", "group", "sample", "other_dataset", "other_sample", "left_out"),
 ]
 
 
@@ -128,7 +128,7 @@ def open_run(study: str | Path, results: str | Path | None = None) -> Run:
     if earlier(paths.table("families")):  # Its job wrote the settings too.
         config = study_config(folder) | {"results": paths.folder}
     findings = read_findings(folder, config, earlier)
-    files = {name: folder / paths.table(f"profiles/{name}") for name in TABLES}
+    files = {name: folder / paths.table(f"profiles/{name}") for name in (*TABLES, "runs")}
     profiles = {name: read_result(f, _PROFILE_TEXT) for name, f in files.items() if f.is_file()}
     return Run(LoadedStudy(findings.study, findings.config, folder, None, profiles), findings)
 

@@ -98,8 +98,8 @@ def require_samples(study: Recount3Study) -> Runs:
 def download_study(mirror: Mirror, study: Recount3Study) -> None:
     """One that is too small is refused before its counts are fetched."""
     log.info("%s", require_samples(with_cached_metadata(mirror, study)))
-    cached = fetch_study(mirror, study["accession"])
-    for role, place in mirror.study(study["accession"]).items():
+    cached = fetch_study(mirror, study)
+    for role, place in mirror.places(study).items():
         link_into_study(mirror, place, cached.get(role))
 
 
@@ -115,7 +115,7 @@ def preview_download(
     # A server that is down ends the whole preview.
     with noting(problems):
         for study in progress(list(studies), "Asking recount3"):
-            places = mirror.study(study["accession"])
+            places = mirror.places(study)
             try:
                 described = with_cached_metadata(mirror, study)
                 own = sizes_to_fetch(mirror, (p for r, p in places.items() if r not in METADATA))
@@ -137,7 +137,8 @@ def _total(sizes: list[int | None]) -> str:
 def run_table(studies: Iterable[Recount3Study]) -> pd.DataFrame:
     """profiles/runs.tsv, from which a samples sheet can be written."""
     tables = []
-    for study in studies:
+    # The parts of a study that is split have the same one.
+    for _, study in sorted({study["accession"]: study for study in studies}.items()):
         runs = read_runs(study)
         varying = runs.attributes.loc[:, runs.attributes.nunique() > 1].add_prefix(PREFIX)
         table = runs.table.drop(columns="rail_id").astype({"reads": "Int64"})

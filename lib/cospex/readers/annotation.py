@@ -1,4 +1,8 @@
-"""Read the exons of a GTF or GFF3 file, and what their transcripts code for."""
+"""Read the exons of a GTF or GFF3 file, and what their transcripts code for.
+
+gtfparse 3.0 takes no GFF3 or `track` line, names no line in its errors, and needs 2.5 times the
+memory for a file of GENCODE's size. oxbow 0.8 drops damaged lines without a word.
+"""
 
 import re
 from collections.abc import Iterator

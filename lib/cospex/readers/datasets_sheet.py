@@ -144,16 +144,17 @@ def _recount3_entry(sheet: Sheet, line: int, config: Config) -> Entry:
     row = sheet.rows[line]
     for column in sorted(row.keys() - {"dataset", "recount3", "group"}):
         raise sheet.problem(line, f"`recount3` gives all of a dataset. Leave `{column}` empty")
+    spliced = config["network"]["layers"] != "genes"
     try:
-        study = named_study(row["recount3"], config["recount3"])
+        study = named_study(row["recount3"], config["recount3"], spliced)
     except InputError as error:
         raise sheet.problem(line, str(error).rstrip(".")) from error
-    files, spliced = study["files"], config["network"]["layers"] != "genes"
+    files = study["files"]
     return Entry(
         name=row["dataset"],
         abundance=[files["genes"]],
         of_transcripts=False,
-        inclusion=[files[role] for role in JUNCTIONS] * spliced,
+        inclusion=[files[role] for role in JUNCTIONS if spliced],
         group=row.get("group", ""),
         of_junctions=spliced,
         recount3=study,

@@ -37,29 +37,31 @@ def fetch(mirror: Mirror, place: str) -> Path:
     return path
 
 
-def fetch_study(mirror: Mirror, accession: str, roles: Collection[str] = ()) -> dict[str, Path]:
+def fetch_study(
+    mirror: Mirror, study: Recount3Study, roles: Collection[str] = ()
+) -> dict[str, Path]:
     """Its files in the cache, or those of some `roles`, but for optional ones that it lacks."""
     files = {}
-    for role, place in mirror.study(accession).items():
+    for role, place in mirror.places(study).items():
         try:
             if not roles or role in roles:
                 files[role] = fetch(mirror, place)
         except NotOnServer:
             if role not in OPTIONAL:
-                raise mirror.unknown(accession, "" if role == "runs" else place) from None
+                raise mirror.unknown(study["accession"], "" if role == "runs" else place) from None
     return files
 
 
 def with_cached_metadata(mirror: Mirror, study: Recount3Study) -> Recount3Study:
     """The study with its metadata alone, which are small, as they are in the cache."""
-    files = fetch_study(mirror, study["accession"], METADATA)
+    files = fetch_study(mirror, study, METADATA)
     return study | {"files": {role: str(path) for role, path in files.items()}}
 
 
 def cached_mirror(mirror: Mirror, studies: Iterable[Recount3Study]) -> str:
     """The cache, as a root that has these studies and the annotation."""
     for study in studies:
-        fetch_study(mirror, study["accession"])
+        fetch_study(mirror, study)
     for place in mirror.annotation.values():
         fetch(mirror, place)
     return str(mirror.cached(""))

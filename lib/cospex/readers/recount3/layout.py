@@ -111,6 +111,10 @@ class Mirror:
             **{role: place("junctions", "junctions", f"ALL.{role}") for role in JUNCTIONS},
         }
 
+    def places(self, study: Recount3Study) -> dict[str, str]:
+        """Of those, the ones that this row needs."""
+        return {r: p for r, p in self.study(study["accession"]).items() if r in study["files"]}
+
     def path(self, place: str) -> str:
         """Where jobs read it."""
         if self.is_remote:
@@ -145,14 +149,16 @@ class Mirror:
         return hashlib.sha256(without_credentials(self.root).rstrip("/").encode()).hexdigest()[:12]
 
 
-def named_study(text: str, section: Config) -> Recount3Study:
+def named_study(text: str, section: Config, spliced: bool = True) -> Recount3Study:
     """A folder shows at once whether it has the study."""
     mirror = Mirror.of(section)
     if mirror.is_remote:
         check_address(mirror.root, ("http", "https"))
     accession = as_accession(text, mirror.organism)
     places = mirror.study(accession) | {"lengths": mirror.annotation["lengths"]}
-    files = {role: mirror.path(place) for role, place in places.items()}
+    # The small ID file stays, so that the same runs count with or without splicing.
+    unused = () if spliced else ("MM", "RR")
+    files = {role: mirror.path(place) for role, place in places.items() if role not in unused}
     if not mirror.is_remote:
         if not Path(mirror.path("")).is_dir():
             raise InputError(f"recount3.root: {missing_file(mirror.root)}")
