@@ -148,13 +148,14 @@ class Parts:
         say(f"{same} of {len(tables)} tables are the same")
 
     def example(self) -> None:
-        """The built-in example, against `--against`."""
-        study = self.folder / "example"
-        run_python(["-m", "cospex", "init", study, "--example"], self.folder / "init.log")
-        for name, library in (("warm", ROOT / "lib"), ("warmer", self.revision and self._earlier)):
+        """The built-in example, against the one that `--against` has."""
+        own, other = self.folder / "example", self.folder / "earlier_example"
+        for study, library in ((own, ROOT / "lib"), (other, self.revision and self._earlier)):
             if library:
-                run_study(_inputs_of(study, name), PYTHONPATH=str(library))
-        self._compare(self._run("example", study), study)
+                init = ["-m", "cospex", "init", study, "--example"]
+                run_python(init, self.folder / "init.log", PYTHONPATH=str(library))
+                run_study(_inputs_of(study, "warm"), PYTHONPATH=str(library))
+        self._compare(self._run("example", own), other)
 
     def cohorts(self) -> None:
         """30 datasets of 300 samples at the paper's nodes."""
