@@ -46,9 +46,13 @@ function gridParts(chart, room) {
 }
 
 function heatMapParts(chart, room) {
-  const labels = widest(
-    chart.strips.flatMap((strip) => [`${strip.heading}___`, ...strip.labels]),
-    room > 600 ? 260 : 130,
+  const longest = room > 600 ? 260 : 130;
+  const labels = Math.max(
+    0,
+    ...chart.strips.flatMap((strip) => [
+      widest([strip.heading], longest, BOLD),
+      widest(strip.labels, longest),
+    ]),
   );
   const sizes = chart.blocks.map((block) => block.samples.length);
   const gap = room > 600 ? 10 : 4;
@@ -62,7 +66,7 @@ function heatMapParts(chart, room) {
   // Where a heading is wider than its block, the blocks are numbered and listed above.
   const numbered = chart.blocks.some(
     (block, place) =>
-      Math.max(1.1 * measure(block.dataset), measure(block.note)) > widths[place] + gap - 4,
+      Math.max(measure(block.dataset, BOLD), measure(block.note)) > widths[place] + gap - 4,
   );
   const top = numbered ? ROW * (sizes.length + 1) + 8 : 2 * ROW + 2;
   const entries = chart.blocks.map(
@@ -123,7 +127,7 @@ function heatMapParts(chart, room) {
 }
 
 function barsParts(chart, room) {
-  const labels = 1.08 * widest(chart.labels, room / 2.16);
+  const labels = widest(chart.labels, room / 2, BOLD);
   const [left, step] = [labels + 8, 21];
   const span = clamp(room - left - 16, 100, 320);
   const bottom = chart.labels.length * step + 2;
@@ -136,7 +140,7 @@ function barsParts(chart, room) {
       (row + 0.5) * step,
       label,
       { ...END, ...(graded && chart.strong[row] ? BOLD : {}) },
-      labels / 1.08,
+      labels,
     ),
     chart.values.map((values, series) => {
       const box = {

@@ -7,27 +7,33 @@ const [END, MIDDLE, BOLD, FAINT] = [
   { "font-weight": "bold" },
   { fill: "#555" },
 ];
-const ruler = html("canvas", {}).getContext("2d");
-ruler.font = `${FONT["font-size"]}px ${FONT["font-family"]}`;
+const RULERS = { normal: ruler("normal"), bold: ruler("bold") };
 
-const measure = (text) => ruler.measureText(text).width;
+function ruler(weight) {
+  const context = html("canvas", {}).getContext("2d");
+  context.font = `${weight} ${FONT["font-size"]}px ${FONT["font-family"]}`;
+  return context;
+}
+
+const measure = (text, style = {}) =>
+  RULERS[style["font-weight"] ?? "normal"].measureText(text).width;
 // On the screen a long label is shortened, and its tooltip has it whole. In print none is.
 let printing = false;
-const widest = (texts, limit) =>
-  Math.min(Math.max(0, ...texts.map(measure)), printing ? Infinity : limit);
+const widest = (texts, limit, style) =>
+  Math.min(Math.max(0, ...texts.map((text) => measure(text, style))), printing ? Infinity : limit);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const brief = (value, digits = 3) => String(Number(value.toPrecision(digits))).replace("-", "−");
 
-function shortened(text, room) {
+function shortened(text, room, style) {
+  const cut = (kept) => (kept < text.length ? `${text.slice(0, kept)}…` : text);
   let kept = text.length;
-  while (kept > 1 && measure(text.slice(0, kept) + (kept < text.length ? "…" : "")) > room + 0.5)
-    kept--;
-  return kept < text.length ? `${text.slice(0, kept)}…` : text;
+  while (kept > 1 && measure(cut(kept), style) > room + 0.5) kept--;
+  return cut(kept);
 }
 
 function words(x, y, text, attributes = {}, room = Infinity) {
-  const shown = printing ? text : shortened(text, room);
+  const shown = printing ? text : shortened(text, room, attributes);
   return svg(
     "text",
     { x, y: y + 4, ...attributes },

@@ -95,12 +95,11 @@ function rangesParts({ rows, axis, reference }, room) {
     rows.filter((row) => (row.mark === "heading") === is),
   );
   const notesOf = (some) => Math.max(0, ...some.map((row) => measure(row.note)));
-  const labels =
-    1.2 *
-    widest(
-      rows.map((row) => row.label),
-      Math.max(0.4 * room, 150),
-    );
+  const labels = widest(
+    rows.map((row) => row.label),
+    Math.max(0.4 * room, 150),
+    BOLD,
+  );
   const [left, notes] = [labels + 12, notesOf(marked)];
   const right = left + clamp(room - left - notes - 34, 150, 340);
   const [x, step] = [scaleOf(axis, left, right), marked[0].mark === "box" ? 27 : 21];
@@ -111,7 +110,7 @@ function rangesParts({ rows, axis, reference }, room) {
     rows.map((row, place) => {
       const [y, bold] = [(place + 0.5) * step, ["heading", "diamond"].includes(row.mark)];
       return [
-        words(labels, y, row.label, { ...END, ...(bold ? BOLD : {}) }, labels / 1.2),
+        words(labels, y, row.label, { ...END, ...(bold ? BOLD : {}) }, labels),
         row.note && words(row.mark === "heading" ? left : right + 12, y, row.note),
         row.span.length > 0 && rangeMark(row, x, y),
       ];
