@@ -53,9 +53,9 @@ def _as_results(find: Callable[[Study], list[Oriented]], study: Study) -> Result
         families=families.assign(n_exons=list(map(len, modules))).reindex(
             columns=empty.families.columns
         ),
-        members=pd.concat(members or [empty.members]).assign(
-            layer="exon", membership=1.0, stability=1.0
-        ),
+        members=pd.concat(members or [empty.members])
+        .reindex(columns=empty.members.columns)
+        .assign(layer="exon", membership=1.0, stability=1.0),
     )
 
 
