@@ -5,10 +5,9 @@ import pandas as pd
 
 from cospex.enrichment.tables import no_enrichment
 from cospex.kinds import Kind
-from cospex.mining.results import SIGNIFICANT
 from cospex.report.charts import GREY, MISSING, OPPOSED, TOGETHER, Key, Panel, Plot, Series, rounded
-from cospex.report.descriptions import Row
-from cospex.report.findings import Finding, Findings
+from cospex.report.descriptions import Row, significant
+from cospex.report.findings import Finding, Findings, by_finding
 from cospex.report.wording import EVENT_TYPES, abridged, q_words
 from cospex.runtime.files import split_list
 
@@ -40,8 +39,7 @@ def shared_features(findings: Findings, finding: Finding) -> list[Row]:
         | {"table": table, "what": describe(row)}
         | {"among": _AMONG["both" if table == "splicing_targets" else row["direction"]]}
         for table, describe in described.items()
-        for row in _rows(findings, finding, table).to_dict("records")
-        if row["q_value"] <= SIGNIFICANT
+        for row in significant(_rows(findings, finding, table))
     ]
 
 
@@ -58,13 +56,13 @@ def _targets(row: Row) -> str:
 
 
 def mapped_words(findings: Findings, finding: Finding) -> list[str]:
-    return _rows(findings, finding, "word_maps")["word"].unique().tolist()
+    return list(dict.fromkeys(row["word"] for row in _rows(findings, finding, "word_maps")))
 
 
 def rna_map_chart(findings: Findings, finding: Finding, word: str) -> Plot:
     """One of its `mapped_words` along both ends of the events."""
-    rows = _rows(findings, finding, "word_maps").query("word == @word")
-    found = _rows(findings, finding, "words").query("word == @word").to_dict("records")
+    rows = pd.DataFrame(_rows(findings, finding, "word_maps")).query("word == @word")
+    found = [row for row in _rows(findings, finding, "words") if row["word"] == word]
     shares = 100 * rows[list(_LINES)].dropna(axis=1, how="all")
     # The border's line is as high in both panels, which gives them one scale.
     border = Series([0, 0], rounded([0, shares.max(axis=None)]), MISSING, joined=True)
@@ -96,11 +94,10 @@ def rna_map_chart(findings: Findings, finding: Finding, word: str) -> Plot:
     )
 
 
-def _rows(findings: Findings, finding: Finding, table: str) -> pd.DataFrame:
-    every, places = findings.remembered(_by_finding, finding.kind, table)
-    return every.iloc[places.get(finding.name, [])]
+def _rows(findings: Findings, finding: Finding, table: str) -> list[Row]:
+    return findings.remembered(_grouped, finding.kind, table)[finding.name]
 
 
-def _by_finding(findings: Findings, kind: Kind, table: str) -> tuple[pd.DataFrame, dict]:
+def _grouped(findings: Findings, kind: Kind, table: str) -> dict[str, list[Row]]:
     every = (findings.enrichment.get(kind) or no_enrichment({})).table(table)
-    return every, every.groupby("family").indices
+    return by_finding(every.to_dict("records"))

@@ -327,10 +327,10 @@ class Findings:
             (regulators["rank"] <= _LISTED_REGULATORS) | (regulators["q_value"] <= SIGNIFICANT)
         ]
         return (
-            _by_finding(regulators.sort_values("rank", kind="stable").to_dict("records")),
+            by_finding(regulators.sort_values("rank", kind="stable").to_dict("records")),
             _both_ways(_best_first(found.links), "splicing", "expression"),
-            _by_finding(tests.rows(tests.best_pooled(_LISTED_TRAITS))),
-            _by_finding(tests.rows(tests.significant)),
+            by_finding(tests.rows(tests.best_pooled(_LISTED_TRAITS))),
+            by_finding(tests.rows(tests.significant)),
             _both_ways(found.family_programmes.to_dict("records"), "family", "programme"),
         )
 
@@ -338,7 +338,7 @@ class Findings:
         study, results, layers = self.study, self.results[kind], self.layers(kind)
         grids = {layer: heaviness_grid(results, study.names, layer) for layer in layers}
         tables = self.enrichment[kind].enriched if kind in self.enrichment else {}
-        terms = _by_finding(
+        terms = by_finding(
             row | {"reference": reference}
             for reference, table in tables.items()
             for row in _best_first(table)
@@ -398,10 +398,10 @@ def _best_first(table: pd.DataFrame) -> list[Row]:
 
 def _both_ways(rows: list[Row], first: str, second: str) -> dict[str, list[Row]]:
     pairs = (first, second), (second, first)
-    return _by_finding(r | {"family": r[a], "other": r[b]} for r in rows for a, b in pairs)
+    return by_finding(r | {"family": r[a], "other": r[b]} for r in rows for a, b in pairs)
 
 
-def _by_finding(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def by_finding(rows: Iterable[Row]) -> dict[str, list[Row]]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[row["family"]].append(row)
