@@ -95,10 +95,8 @@ class KnockdownTests:
         shared = shared[signs[shared] != 0]
         own = members.signs[members.events.searchsorted(shared)]
         lead = int(own @ signs[shared])
-        found = {
-            "n_signed": len(shared),
-            "n_agreeing": (agreeing := (len(shared) + abs(lead)) // 2),
-        }
+        agreeing = (len(shared) + abs(lead)) // 2
+        found = {"n_signed": len(shared), "n_agreeing": agreeing}
         if not lead:
             return found | {"direction": "", "sign_p_value": 1.0}
         others = self._leanings.sum(axis=1) - self._leanings[:, self._owners[column]].toarray()

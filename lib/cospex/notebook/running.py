@@ -80,14 +80,13 @@ def find(
         print(futile, file=sys.stderr)
     if cohorts := describe_cohorts(whole, kinds, config):
         tell(cohorts)
-    recount3 = _recount3_studies(loaded)
     with chdir(loaded.folder):
+        recount3 = _recount3_studies(loaded)
         traits = (
             match_traits(whole, loaded.samples, recount3) if loaded.samples or recount3 else None
         )
-    for note in traits.notes if traits else ():
-        tell(note)
-    with chdir(loaded.folder):
+        for note in traits.notes if traits else ():
+            tell(note)
         plan = _plan(config, whole.nodes.exons.empty)
         laid = lay_references(list(plan.analyses.values()), whole.nodes)
         candidates = find_candidates(config["references"], whole.nodes.genes)
@@ -166,11 +165,11 @@ def require_cores(cores: int) -> None:
 
 
 def _recount3_studies(loaded: LoadedStudy) -> dict[str, Recount3Study]:
+    """Of the study in the working directory."""
     datasets = loaded.profiles.get("datasets")
     if datasets is None or not (datasets["format"] == "recount3").any():
         return {}
-    with chdir(loaded.folder):
-        return require_inputs(loaded.config).recount3
+    return require_inputs(loaded.config).recount3
 
 
 def _plan(config: Mapping[str, Any], genes_only: bool) -> Plan:
