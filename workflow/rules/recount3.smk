@@ -1,7 +1,7 @@
 from cospex.readers.recount3.layout import METADATA, Mirror, origin_of
 
 MIRROR = Mirror.of(SETTINGS["recount3"])
-RECOUNT3 = {study["accession"]: study for study in INPUTS.recount3.values()}
+RECOUNT3 = INPUTS.recount3_by_accession
 METADATA_FILES = sorted(
     path
     for study in RECOUNT3.values()
@@ -28,7 +28,7 @@ if RECOUNT3:
             mem_mb=1000,
             runtime=30,
         params:
-            studies=list(RECOUNT3.values()),
+            studies=RECOUNT3,
             content=content(*METADATA_FILES),
             damage=damage("list_runs"),
         script:

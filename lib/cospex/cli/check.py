@@ -128,8 +128,8 @@ def _report_download(inputs: "Inputs", config: Config) -> tuple["Inputs", list[s
         return inputs, []
     annotation = [p for p in mirror.annotation.values() if mirror.path(p) in inputs.files]
     awaited = {
-        study["accession"]: study
-        for study in inputs.recount3.values()
+        accession: study
+        for accession, study in inputs.recount3_by_accession.items()
         if not all(Path(file).is_file() for file in (inputs.annotation, *study["files"].values()))
     }
     if not awaited:

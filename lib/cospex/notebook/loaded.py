@@ -149,5 +149,5 @@ def _from_folder(folder: Path, settings: Mapping[str, Any]) -> LoadedStudy:
         samples = read_samples(config["samples"]) if config.get("samples") else None
         profiles = {name: getattr(checkup.index, name) for name in TABLES}
         if inputs.recount3:
-            profiles["runs"] = run_table(inputs.recount3.values())
+            profiles["runs"] = run_table(inputs.recount3_by_accession)
     return LoadedStudy(checkup.index.study, config, folder, samples, profiles)

@@ -198,7 +198,7 @@ def _from_sheet(
     config = config | {"example": False}
     inputs, mirror = require_inputs(config, by_tissue=False), Mirror.of(config["recount3"])
     if inputs.recount3 and mirror.is_remote:
-        cache = cached_mirror(mirror, inputs.recount3.values())
+        cache = cached_mirror(mirror, inputs.recount3_by_accession.values())
         inputs = require_inputs(config | {"recount3": config["recount3"] | {"root": cache}}, False)
     if samples:
         inputs = replace(inputs, entries=apply_sheet(inputs.entries, samples))

@@ -37,6 +37,10 @@ class Inputs:
         """By dataset. The parts of a study that the samples sheet splits have the same."""
         return {entry.name: entry.recount3 for entry in self.entries if entry.recount3}
 
+    @property
+    def recount3_by_accession(self) -> dict[str, Recount3Study]:
+        return {study["accession"]: study for study in self.recount3.values()}
+
 
 def survey_inputs(config: Config, by_tissue: bool = True) -> Inputs:
     """Collect every problem that the sheets show. Paths start at the working directory.

@@ -1,7 +1,7 @@
 """A dataset from a study of recount3, and the steps before it is read."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -134,14 +134,13 @@ def _total(sizes: list[int | None]) -> str:
     return "at least " * (None in sizes) + size_text(sum(filter(None, sizes)))
 
 
-def run_table(studies: Iterable[Recount3Study]) -> pd.DataFrame:
+def run_table(by_accession: Mapping[str, Recount3Study]) -> pd.DataFrame:
     """profiles/runs.tsv, from which a samples sheet can be written."""
     tables = []
-    # The parts of a study that is split have the same one.
-    for _, study in sorted({study["accession"]: study for study in studies}.items()):
+    for accession, study in sorted(by_accession.items()):
         runs = read_runs(study)
         varying = runs.attributes.loc[:, runs.attributes.nunique() > 1].add_prefix(PREFIX)
         table = runs.table.drop(columns="rail_id").astype({"reads": "Int64"})
-        table.insert(0, "study", study["accession"])
+        table.insert(0, "study", accession)
         tables.append(table.join(varying, on="sample"))
     return pd.concat(tables, ignore_index=True)
